@@ -1,0 +1,1 @@
+"""The `fzn-genet` and `genet` commands."""

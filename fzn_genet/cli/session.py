@@ -1,0 +1,158 @@
+"""One run of the solver as MiniZinc sees it. The main thread only prints and watches; all work is done by others."""
+
+import os
+import resource
+import signal
+import sys
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from time import monotonic
+from typing import Any
+
+from fzn_genet.core.errors import GenetError
+from fzn_genet.core.options import Settings
+from fzn_genet.flatzinc.reader import read
+from fzn_genet.portfolio.incumbent import Solution
+from fzn_genet.portfolio.solving import Solving, Verdict
+
+POLL = 0.02  # seconds between looks at the clock and the parent process
+GRACE = 0.05  # seconds for the workers to hand in their last slice
+DRIVER_SPEED = 1e6  # bytes of solutions a second that MiniZinc digests without slowing the search
+LAST_LINES = {
+    Verdict.OPTIMAL: "==========",
+    Verdict.ALL_FOUND: "==========",
+    Verdict.UNSATISFIABLE: "=====UNSATISFIABLE=====",
+}
+
+
+class Session:
+    def __init__(self, path: Path, settings: Settings, began: float) -> None:
+        self.path, self.settings, self.began = path, settings, began
+        self.events: SimpleQueue[Solution | Verdict | BaseException | str] = SimpleQueue()  # a text says why to stop
+        self.solving: Solving | None = None
+        self.unprinted: Solution | None = None
+        self.next_print = 0.0
+        self.outcome: Verdict | BaseException | None = None
+
+    def run(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda number, _: self.events.put(f"it received {signal.Signals(number).name}"))
+        sys.unraisablehook = self.halt_thread
+        Thread(target=self.solve, daemon=True).start()
+        reason = self.watch()
+        if self.solving and not self.outcome:
+            self.solving.stop()
+            end = monotonic() + GRACE
+            while not self.outcome and monotonic() < end:
+                self.receive(end - monotonic())
+        self.finish(reason)
+
+    def solve(self) -> None:
+        try:
+            instance = read(self.path)
+            self.log(f"read: {len(instance.model)} variables, {instance.model.row_count} constraints")
+            self.solving = Solving(instance, self.settings, self.events.put, self.log)
+            self.events.put(self.solving.run())
+        except BaseException as error:
+            self.events.put(error)
+
+    def halt_thread(self, unraisable: Any) -> None:
+        """Compiled search code cannot raise, so after running out of memory it must not go on."""
+        self.events.put(unraisable.exc_value)
+        Event().wait()
+
+    def watch(self) -> str:
+        parent, limit = os.getppid(), self.settings.time_limit
+        deadline = float("inf") if limit is None else self.began + limit / 1000
+        while not self.outcome:
+            if monotonic() >= deadline:
+                return "the time limit was reached"
+            if os.getppid() != parent:
+                return "the process that started it has gone"
+            if reason := self.receive(min(POLL, deadline - monotonic())):
+                return reason
+            if (self.settings.intermediate or self.settings.all_solutions) and monotonic() >= self.next_print:
+                self.print_solution()
+        return self.outcome.value if isinstance(self.outcome, Verdict) else "of an error"
+
+    def receive(self, timeout: float) -> str | None:
+        if self.events.empty():
+            sys.stdout.buffer.flush()
+        try:
+            event = self.events.get(timeout=max(timeout, 0))
+        except Empty:
+            return None
+        if isinstance(event, Solution):
+            self.note(event)
+        elif not isinstance(event, str):
+            self.outcome = event
+        return event if isinstance(event, str) else None
+
+    def note(self, solution: Solution) -> None:
+        assert self.solving
+        self.unprinted = solution
+        if not self.solving.instance.optimises:
+            self.print_solution()
+        elif self.settings.verbose:
+            self.log(f"{solution.engine}: " + ", ".join(f"{k} {v}" for k, v in self.progress(solution).items()))
+
+    def print_solution(self) -> None:
+        if self.unprinted and self.solving:
+            text = self.solving.instance.output.render(self.unprinted.values)
+            sys.stdout.buffer.write(text + b"----------\n")
+            self.unprinted = None
+            now = monotonic()
+            self.next_print = now + max(min((now - self.began) / 20, 0.2), len(text) / DRIVER_SPEED)
+
+    def finish(self, reason: str) -> None:
+        while not self.events.empty() and not self.outcome and self.solving and self.solving.instance.optimises:
+            self.receive(0)
+        self.print_solution()
+        if isinstance(self.outcome, MemoryError):
+            raise GenetError(f"{self.path}: out of memory")
+        if isinstance(self.outcome, BaseException):
+            raise self.outcome
+        if self.solving and self.solving.workers:
+            self.log(f"work (and solutions): {self.solving.shares()}")
+        self.log(f"the search ended because {reason}")
+        lines = []
+        if self.settings.statistics:
+            lines += [f"%%%mzn-stat: {name}={value}" for name, value in self.statistics().items()] + ["%%%mzn-stat-end"]
+        if self.outcome in LAST_LINES:
+            lines.append(LAST_LINES[self.outcome])
+        elif not self.next_print:
+            lines.append("=====UNKNOWN=====")
+        sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
+
+    def progress(self, best: Solution | None) -> dict[str, float]:
+        assert self.solving
+        instance, bound = self.solving.instance, self.solving.incumbent.bound
+        figures: dict[str, float] = {}
+        if best:
+            figures["objective"] = instance.objective(best.cost)
+            bound = best.cost if self.outcome is Verdict.OPTIMAL else bound
+        if bound is not None:
+            bound = min(bound, best.cost) if best else bound
+            figures["objectiveBound"] = instance.objective(bound)
+            if best:
+                figures["gap"] = round((best.cost - bound) / max(abs(best.cost), abs(bound), 1), 6)
+        return figures
+
+    def statistics(self) -> dict[str, float]:
+        now = monotonic()
+        search_began = (self.solving and self.solving.search_began) or now
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        figures = {"initTime": search_began - self.began, "solveTime": now - search_began, "peakMem": peak}
+        figures = {name: round(value, 3) for name, value in figures.items()}
+        if solving := self.solving:
+            model = solving.instance.model
+            figures |= {"nSolutions": solving.incumbent.count, "variables": len(model), "propagators": model.row_count}
+            figures |= solving.statistics()
+            if solving.instance.optimises:
+                figures |= self.progress(solving.incumbent.best)
+        return figures
+
+    def log(self, message: str) -> None:
+        if self.settings.verbose:
+            sys.stderr.write(f"% {monotonic() - self.began:7.3f} s  {message}\n")

@@ -1,0 +1,43 @@
+"""`fzn-genet`: the FlatZinc solver that MiniZinc calls."""
+
+import os
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import click
+
+from fzn_genet import __version__
+from fzn_genet.cli.running import run_command
+from fzn_genet.core.options import CHOICES, Settings
+
+BEGAN = monotonic()
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.argument("path", metavar="FILE.fzn", type=click.Path(path_type=Path))
+@click.option("-a", "all_solutions", is_flag=True, help="Print all solutions, or every better one")
+@click.option("-i", "intermediate", is_flag=True, help="Print better solutions as they are found")
+@click.option("-n", "solution_limit", type=click.IntRange(0), metavar="N", help="Stop after N solutions; 0 for all")
+@click.option("-f", "free_search", is_flag=True, help="Accepted; Genet always mixes the model's search with its own")
+@click.option("-p", "threads", type=click.IntRange(1, 1024), default=1, metavar="N", help="Search on N threads")
+@click.option("-r", "seed", type=int, default=1, metavar="SEED", help="Seed the random choices")
+@click.option("-s", "statistics", is_flag=True, help="Print statistics")
+@click.option("-t", "time_limit", type=int, metavar="MS", help="Stop after MS milliseconds")
+@click.option("-v", "verbose", is_flag=True, help="Log progress to standard error")
+@click.version_option(__version__)
+def solve(path: Path, **options: Any) -> None:
+    """Solves a FlatZinc file that MiniZinc has compiled for Genet."""
+    from fzn_genet.cli.session import Session
+
+    Session(path, Settings(**options), BEGAN).run()
+
+
+solve.params[-1:-1] = [
+    click.Option([choice.flag], type=click.Choice(choice.values, case_sensitive=False), default=choice.default, help=choice.help)
+    for choice in CHOICES
+]
+
+
+def main() -> None:
+    os._exit(run_command(solve, "fzn-genet"))  # without waiting for the search threads, or freeing their memory

@@ -1,0 +1,1 @@
+"""The trail, propagation and clause learning."""

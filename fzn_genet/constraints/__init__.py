@@ -1,0 +1,1 @@
+"""One file to a kind: its violation, its prices, its propagator and its explanations."""

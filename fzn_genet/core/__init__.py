@@ -1,0 +1,1 @@
+"""Number types, the random generator, errors and option declarations."""

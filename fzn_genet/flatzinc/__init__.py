@@ -1,0 +1,1 @@
+"""FlatZinc in, solutions out."""

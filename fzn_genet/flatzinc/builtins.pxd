@@ -1,0 +1,3 @@
+from fzn_genet.flatzinc.call cimport Predicates
+
+cdef void add_builtins(Predicates table)

@@ -1,0 +1,44 @@
+"""From a FlatZinc file to an instance."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fzn_genet.core.errors import GenetError
+from fzn_genet.flatzinc.items import Items
+from fzn_genet.flatzinc.output import Output
+from fzn_genet.model.model import Model
+
+LARGEST_FILE = 2_000_000_000  # bytes; positions in the model's arrays have 32 bits
+
+
+@dataclass(frozen=True)
+class Instance:
+    name: str
+    model: Model
+    output: Output
+    maximises: bool
+
+    @property
+    def optimises(self) -> bool:
+        return self.model.cost >= 0
+
+    def objective(self, cost: int) -> int:
+        return -cost if self.maximises else cost
+
+
+def read(path: Path) -> Instance:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise GenetError(f"{path}: the file is larger than the limit of 2 GB")
+        return parse(path.read_bytes(), str(path))
+    except OSError as error:
+        raise GenetError(f"{path}: {error.strerror}") from None
+
+
+def parse(source: bytes, name: str) -> Instance:
+    items = Items(source, name)
+    if items.annotations:
+        from fzn_genet.flatzinc.annotations import apply_annotations  # lark is slow to import
+
+        apply_annotations(items)
+    return Instance(name, items.model, items.output, items.maximises)

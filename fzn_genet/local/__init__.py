@@ -1,0 +1,1 @@
+"""The EGENET network and its move protocol."""

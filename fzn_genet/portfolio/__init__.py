@@ -1,0 +1,1 @@
+"""Workers, time sharing and the shared incumbent."""

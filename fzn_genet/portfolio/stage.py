@@ -1,0 +1,74 @@
+"""One presolved model and what its workers share."""
+
+from collections.abc import Callable
+from threading import Event, Lock
+
+from fzn_genet.core.options import Settings
+from fzn_genet.model.model import Assignment, Model
+from fzn_genet.portfolio.incumbent import Incumbent
+from fzn_genet.presolve.passes import make_plan, presolve
+from fzn_genet.presolve.plan import Plan
+
+
+class Stage:
+    def __init__(
+        self, model: Model, reach: int | None, settings: Settings, incumbent: Incumbent, log: Callable[[str], None]
+    ) -> None:
+        self.settings, self.incumbent, self.log = settings, incumbent, log
+        self.optimises = incumbent.instance.optimises
+        self.enumerates = not self.optimises and settings.wants_many
+        if model.symmetry >= 0 and not self.optimises and (self.enumerates or settings.solution_limit):
+            model = model.restricted(model.symmetry, low=1)
+        name = incumbent.instance.name
+        thorough = settings.preprocess != "none"
+        self.reductions = [presolve(model, name, keep_all_solutions=self.enumerates, reach=reach, thorough=thorough)]
+        if settings.preprocess in ("ac", "sac-bounds", "sac") and not self.model.infeasible:
+            from fzn_genet.search.preprocessing import make_consistent
+
+            self.reductions.append(presolve(make_consistent(self.model, settings.preprocess), name))
+        self.best: Assignment | None = None  # of the presolved model
+        self.refuted = self.model.infeasible
+        self.finished = Event()
+        self.lock, self.plan_lock = Lock(), Lock()
+        self._plan: Plan | None = None
+        if self.optimises and not self.refuted:
+            self.raise_bound(self.model.lowest(self.model.cost))
+
+    @property
+    def model(self) -> Model:
+        return self.reductions[-1].model
+
+    @property
+    def assumes_bounds(self) -> bool:
+        return self.reductions[0].assumes_bounds
+
+    @property
+    def plan(self) -> Plan:
+        with self.plan_lock:
+            self._plan = self._plan or make_plan(self.model)
+        return self._plan
+
+    def cost_of(self, solution: Assignment) -> int:
+        return solution[self.model.cost] if self.optimises else 0
+
+    def offer(self, solution: Assignment, engine: str, *, ties: bool = False) -> bool:
+        values = solution
+        for reduction in reversed(self.reductions):
+            values = reduction.restore(values)
+        with self.lock:
+            if not self.incumbent.offer(values, engine, ties=ties):
+                return False
+            self.best = solution
+        if self.incumbent.has_enough:
+            self.finished.set()
+        elif self.optimises and self.cost_of(solution) == self.model.lowest(self.model.cost):
+            self.refute()
+        return True
+
+    def refute(self) -> None:
+        self.refuted = True
+        self.finished.set()
+
+    def raise_bound(self, bound: int) -> None:
+        if not self.assumes_bounds and (self.incumbent.bound is None or bound > self.incumbent.bound):
+            self.incumbent.bound = bound

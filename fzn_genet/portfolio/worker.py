@@ -1,0 +1,111 @@
+"""One thread's loop: engines take turns, by counted work, and time goes to whichever is paying off."""
+
+from dataclasses import dataclass
+
+from fzn_genet.model.model import Assignment
+from fzn_genet.portfolio.engine import Engine
+from fzn_genet.portfolio.incumbent import WrongSolution
+from fzn_genet.portfolio.lineup import Entry
+from fzn_genet.portfolio.stage import Stage
+
+SHORTEST_SLICE = 1_000_000
+LONGEST_SLICE = 6_000_000
+MEMORY = 0.12  # gains fade over this share of the work done so far
+FLOOR = 0.25  # of the time is shared out without regard to gains
+FIRST_EXCHANGE = 60_000_000
+
+
+@dataclass
+class Member:
+    entry: Entry
+    engine: Engine | None = None
+    retired: bool = False
+    knows: Assignment | None = None  # the last solution that it found or was given
+    clock: float = 0  # its work over its share; the member that is furthest behind goes next
+    gain: float = 0
+    work: float = 0
+    total_work: int = 0
+    solutions: int = 0
+
+
+class Worker:
+    def __init__(self, stage: Stage, entries: list[Entry]) -> None:
+        self.stage, self.members = stage, [Member(entry) for entry in entries]
+        self.work = self.gained_at = 0
+        self.now = 0.0
+        self.next_exchange = FIRST_EXCHANGE
+
+    def run(self) -> None:
+        while not self.stage.finished.is_set():
+            ready = [m for m in self.members if not m.retired and (self.stage.best or not m.entry.needs_solution)]
+            if not ready:
+                return
+            self.take_turn(min(ready, key=lambda member: member.clock), ready)
+
+    def take_turn(self, member: Member, ready: list[Member]) -> None:
+        stage = self.stage
+        engine = member.engine = member.engine or member.entry.build()
+        before, best = engine.work, stage.best
+        if best and stage.optimises and member.knows is not best:
+            engine.adopt(best)
+            member.knows = best
+        gain = 0.0
+        if solution := engine.run(self.slice()):
+            gain = self.submit(member, solution, best)
+        if engine.refuted and not member.retired:
+            stage.refute()
+        member.retired |= engine.exhausted
+        self.account(member, ready, engine.work - before + 1000, gain)
+        if not stage.best and self.work > self.next_exchange:
+            self.exchange(ready)
+
+    def slice(self) -> int:
+        """Long enough that checking and passing on a solution is a small part of it."""
+        return max(min(max(SHORTEST_SLICE, self.work // 30), LONGEST_SLICE), 20 * self.stage.model.size)
+
+    def submit(self, member: Member, solution: Assignment, best: Assignment | None) -> float:
+        """Returns the gain."""
+        stage = self.stage
+        try:
+            if not stage.offer(solution, member.entry.name):
+                return 0
+        except WrongSolution as fault:
+            stage.log(f"the {member.entry.name} engine is switched off, because it made a mistake: {fault}")
+            member.retired = True
+            return 0
+        member.knows = solution
+        member.solutions += 1
+        if not stage.optimises:
+            return 1
+        if best is None:
+            return 0
+        old, new = stage.cost_of(best), stage.cost_of(solution)
+        return (old - new) / max(abs(old), abs(new))
+
+    def account(self, member: Member, ready: list[Member], work: int, gain: float) -> None:
+        self.work += work
+        member.total_work += work
+        fade = 0.5 ** (work / (MEMORY * self.work + SHORTEST_SLICE))
+        for other in self.members:
+            other.gain *= fade
+            other.work *= fade
+        member.gain += gain
+        member.work += work
+        if gain:
+            self.gained_at = self.work
+        rates = {id(other): other.gain / (other.work + SHORTEST_SLICE) for other in ready}
+        by_prior = min(1.0, FLOOR + 1.5 * (1 - self.gained_at / self.work)) if any(rates.values()) else 1.0
+        share = by_prior * member.entry.share / sum(other.entry.share for other in ready)
+        if by_prior < 1:
+            share += (1 - by_prior) * rates[id(member)] / sum(rates.values())
+        self.now = max(self.now, member.clock)
+        member.clock = self.now + work / share
+
+    def exchange(self, ready: list[Member]) -> None:
+        """With no solution yet, a failed dive seeds local search, and local search seeds phases and activities."""
+        self.next_exchange *= 3
+        engines = [member.engine for member in ready if member.engine and not member.retired]
+        reports = [engine.report() for engine in engines]
+        for index, engine in enumerate(engines if len(engines) > 1 else []):
+            if report := reports[index - 1]:
+                engine.start_from(*report)

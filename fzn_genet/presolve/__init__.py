@@ -1,0 +1,1 @@
+"""Passes that simplify a model, and recognisers that find its structure."""

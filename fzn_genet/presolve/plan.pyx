@@ -1,0 +1,66 @@
+"""The plan that local search follows, and helpers for the passes that make it."""
+from cython cimport final
+
+from fzn_genet.core.types cimport NONE
+from fzn_genet.model.model cimport TRUE, Kind
+from fzn_genet.model.ranges cimport result_range, sum_range, term_range
+
+
+@final
+cdef class Plan:
+    def __init__(self, Model source):
+        cdef Model model = source.copy()
+        self.model, self.source_count = model, len(source)
+        if model.symmetry == NONE or model.is_fixed(model.symmetry):
+            return
+        model.restrict(model.symmetry, 0, 0)
+        for index in range(model.rows.size()):
+            row = &model.rows[index]
+            if row.kind == Kind.AT_MOST and model.is_true(row.result) and sum_range(model, row).high <= row.constant:
+                row.kind = Kind.DROPPED
+
+    @property
+    def decisions(self):
+        return [var for var in range(self.definer.size()) if self.is_decision(var)]
+
+
+cdef Var define_sum(Model model, Value constant) noexcept nogil:
+    """A variable for the staged terms plus a constant."""
+    cdef Range total = Range(constant, constant), term
+    cdef int count = model.variables.size() - model.staged_first
+    cdef Var var
+    if count == 0:
+        return model.constant(constant)
+    if count == 1 and model.numbers.back() == 1 and constant == 0:
+        var = model.variables.back()
+        model.variables.pop_back()
+        model.numbers.pop_back()
+        return var
+    for i in range(count):
+        term = term_range(model, model.numbers[model.staged_start + i], model.variables[model.staged_first + i])
+        total = Range(total.low + term.low, total.high + term.high)
+    var = model.new_variable(<Value>total.low, <Value>total.high)
+    model.term(-1, var)
+    model.close(Kind.EQUAL, TRUE, -constant).defines = var
+    return var
+
+
+cdef Value coefficient_of(Model model, const Row* row, Var var) noexcept nogil:
+    for i in range(row.arity):
+        if model.scope(row)[i] == var:
+            return model.data(row)[i]
+    return 0
+
+
+cdef Range defined_range(Model model, const Row* row) noexcept nogil:
+    """What a definition can give its variable, whatever that variable's own bounds."""
+    if row.defines == row.result:
+        return result_range(model, row)
+    cdef Value sign = coefficient_of(model, row, row.defines)
+    cdef Range total = sum_range(model, row), own = term_range(model, sign, row.defines)
+    total = Range(row.constant - total.high + own.high, row.constant - total.low + own.low)
+    return total if sign > 0 else Range(-total.high, -total.low)
+
+
+cdef bint is_partial(Model model, const Row* row) noexcept nogil:
+    return Kind.QUOTIENT <= row.kind <= Kind.POWER and model.low[model.scope(row)[1]] <= 0

@@ -1,0 +1,1 @@
+"""Strategies that drive the two machines."""

@@ -1,0 +1,105 @@
+"""Decisions: by the model's search annotations or by activity, heading for the best solution's values."""
+from cython cimport final
+
+from fzn_genet.complete.literals cimport at_least, at_most, plus, truth_of
+from fzn_genet.core.types cimport NONE
+from fzn_genet.model.model cimport ValueRule, VariableRule
+
+
+@final
+cdef class Brancher:
+    def __init__(self, Solver solver, Activity activity, Random random):
+        self.solver, self.activity, self.random = solver, activity, random
+        self.cursors.resize(solver.model.branchings.size())
+        self.leaning.resize(solver.tested.size())
+
+    cdef bint choose(self, Literal* decision) noexcept nogil:
+        cdef Var var
+        cdef bint guided = self.guided and not self.guide.empty() and not (self.noise and self.random.chance(self.noise))
+        for index in range(self.cursors.size() if self.annotated else 0):
+            var = self.select(index)
+            if var == NONE:
+                continue
+            if guided and not self.leaning[var] and self.solver.allows(var, self.guide[var]):
+                decision[0] = self.head_for(var, self.guide[var])
+            else:
+                decision[0] = self.follow_rule(var, &self.solver.model.branchings[index])
+            return True
+        var = self.activity.most_active()
+        if var == NONE:
+            return False
+        low, high, split = self.solver.low(var), self.solver.high(var), self.activity.split[var]
+        target = self.guide[var] if guided else self.activity.phase[var]
+        if self.leaning[var] and (var == self.solver.model.cost or self.random.chance(self.greed) or not low <= target <= high):
+            target = low if self.leaning[var] > 0 else high
+        elif self.guided and not guided and self.noise:
+            target = self.random.between(low, high)
+        if low < split <= high:
+            decision[0] = at_least(plus(var), split) if target >= split else at_most(plus(var), split - 1)
+        elif self.leaning[var] and high - low > 16 and (target == low or target == high):
+            middle = low + (high - low) // 2
+            decision[0] = at_most(plus(var), middle) if target == low else at_least(plus(var), middle + 1)
+        else:
+            decision[0] = self.head_for(var, target)
+        return True
+
+    cdef Var select(self, int index) noexcept nogil:
+        cdef Branching* branching = &self.solver.model.branchings[index]
+        cdef Var* variables = self.solver.model.branched.data() + branching.first
+        cdef Value first = self.cursors[index]
+        cdef Var best = NONE
+        cdef double key, best_key = 0
+        while first < branching.count and self.solver.is_fixed(variables[first]):
+            first += 1
+        if first > self.cursors[index]:
+            self.solver.store(&self.cursors[index], first)
+        if first == branching.count or branching.variable_rule == VariableRule.INPUT_ORDER:
+            return variables[first] if first < branching.count else NONE
+        self.solver.work += 2 * (branching.count - first)
+        for var in variables[first:branching.count]:
+            if self.solver.is_fixed(var):
+                continue
+            if branching.variable_rule == VariableRule.SMALLEST:
+                key = self.solver.low(var)
+            elif branching.variable_rule == VariableRule.LARGEST:
+                key = -self.solver.high(var)
+            elif branching.variable_rule == VariableRule.DOM_W_DEG:
+                key = self.size(var) / (1e-3 + self.activity.score[var] / self.activity.increment)
+            else:
+                key = self.size(var) if branching.variable_rule == VariableRule.FIRST_FAIL else -self.size(var)
+            if best == NONE or key < best_key:
+                best, best_key = var, key
+        return best
+
+    cdef Value size(self, Var var) noexcept nogil:
+        """Exact where every value has an equality Boolean."""
+        cdef Value low = self.solver.low(var), high = self.solver.high(var), known = self.solver.equalities[var].size()
+        if known == 0:
+            return high - low + 1
+        inside = self.solver.equality_from(var, high + 1) - self.solver.equality_from(var, low)
+        cdef int ends = (low < self.solver.equalities[var][0].value) + (high > self.solver.equalities[var].back().value)
+        if self.solver.model.has_holes(var):
+            return known - self.solver.excluded[var] + ends
+        return high - low + 1 - (self.solver.excluded[var] - (known - inside))
+
+    cdef Literal follow_rule(self, Var var, Branching* branching) noexcept nogil:
+        cdef Value low = self.solver.low(var), high = self.solver.high(var), middle = low + (high - low) // 2
+        if branching.value_rule == ValueRule.LOWER_HALF:
+            return at_most(plus(var), middle)
+        if branching.value_rule == ValueRule.UPPER_HALF:
+            return at_least(plus(var), middle + 1)
+        if branching.value_rule == ValueRule.RANDOM:
+            return self.head_for(var, self.random.between(low, high))
+        if branching.value_rule == ValueRule.MEDIAN:
+            return self.head_for(var, middle)
+        return self.head_for(var, low if branching.value_rule == ValueRule.LOWEST else high)
+
+    cdef Literal head_for(self, Var var, Value value) noexcept nogil:
+        if value <= self.solver.low(var):
+            return at_most(plus(var), self.solver.low(var))
+        if value >= self.solver.high(var):
+            return at_least(plus(var), self.solver.high(var))
+        boolean = self.solver.equality(var, value)
+        if boolean != NONE and not self.solver.is_fixed(boolean):
+            return truth_of(boolean)
+        return at_most(plus(var), value)

@@ -1,0 +1,137 @@
+"""The search that proves: clause learning over the whole model, alternating the model's own search with activity."""
+from cython cimport final
+from libcpp.algorithm cimport sort
+from libcpp.pair cimport pair
+from libcpp.vector cimport vector
+
+from fzn_genet.complete.literals cimport Literal, at_most, negated, plus
+from fzn_genet.complete.solver cimport CLAUSE, Literals, Reason
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Work, luby
+from fzn_genet.model.model cimport Model
+from fzn_genet.search.tree_search cimport Outcome, TreeSearch
+
+import os
+
+cdef double P[16]
+for _i, _v in enumerate(os.environ.get("R", "").split(",")):
+    P[_i] = float(_v or 0)
+
+cdef Work RESTART_CONFLICTS = 60
+
+
+@final
+cdef class Complete(TreeSearch):
+    cdef bint enumerates, ignores_annotations, running
+    cdef vector[char] is_shown
+    cdef Work last_conflict, began, annotated_work, free_work
+    cdef Value stride  # the improvement that the next dive asks for
+    cdef int assumed
+
+    def __init__(self, Model model, seed, bint breaks_symmetry=True, bint enumerates=False, bint free=False):
+        super().__init__(model, seed, breaks_symmetry)
+        self.enumerates, self.stride = enumerates, 1
+        self.ignores_annotations = free or model.branchings.empty()
+        self.is_shown.resize(self.solver.tested.size())
+        for var in model.shown:
+            self.is_shown[var] = True
+
+    @property
+    def bound(self):
+        """No solution that it has not yet ruled out costs less."""
+        return self.solver.root_lower[plus(self.model.cost)]
+
+    cdef void on_adoption(self) noexcept nogil:
+        self.cap_cost(self.best_cost - 1)
+        self.running = False
+
+    cdef void advance(self) noexcept nogil:
+        cdef Outcome outcome
+        cdef Value before = self.best_cost
+        if not self.running and not self.begin_run():
+            return
+        self.began = self.solver.work
+        outcome = self.search(self.assumed, self.last_conflict)
+        if self.brancher.annotated:
+            self.annotated_work += self.solver.work - self.began
+        else:
+            self.free_work += self.solver.work - self.began
+        self.running = outcome == Outcome.PAUSED
+        if outcome == Outcome.SOLVED:
+            self.record()
+            if self.model.cost != NONE:
+                self.stride = 1 if before == UNBOUNDED else min(2 * max(self.stride, 1), <Value>1 << 60)
+                self.cap_cost(self.best_cost - 1)
+            elif self.enumerates:
+                self.running = self.block_solution()
+            else:
+                self.exhausted = True
+        elif outcome != Outcome.PAUSED:
+            self.stride = self.stride // 4 if outcome == Outcome.SPENT else self.stride // 2
+            self.restarts += 1
+
+    cdef bint begin_run(self) noexcept nogil:
+        if not self.restart():
+            return False
+        self.brancher.annotated = not self.ignores_annotations and self.annotated_work <= self.free_work * (P[0] if P[0] else 0.5)
+        self.brancher.guided = not self.brancher.annotated or self.best.empty() or self.restarts % 3 == 0
+        self.brancher.greed = 0.5 if self.restarts % 4 == 3 else 0
+        self.last_conflict = self.learner.conflicts + (<Work>P[1] if P[1] else RESTART_CONFLICTS) * luby(self.restarts // 2 + 1)
+        self.assumed, self.running = 0, True
+        if self.stride > 2:
+            low, high = self.solver.low(self.model.cost), self.solver.high(self.model.cost)
+            self.stride = min(self.stride, (high - low) // 2)
+            if self.stride > 2:
+                self.solver.decide(at_most(plus(self.model.cost), high - self.stride))
+                self.assumed = 1
+                self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS
+        return True
+
+    cdef bint block_solution(self) noexcept nogil:
+        """Rules out this solution's shown values, and backs up as little as that takes. False if no other can exist."""
+        cdef Literals facts, clause
+        cdef vector[pair[int, int]] by_event
+        cdef int top, next
+        self.describe_solution(facts)
+        for i in range(facts.size()):
+            by_event.push_back(pair[int, int](-self.solver.event_of(facts[i]), i))
+        sort(by_event.begin(), by_event.end())
+        for entry in by_event:
+            clause.push_back(negated(facts[entry.second]))
+        if clause.size() < 2:
+            self.activity.backtrack(0)
+            self.solver.add_clause(clause)
+            return False
+        top, next = self.solver.events[-by_event[0].first].level, self.solver.events[-by_event[1].first].level
+        self.activity.backtrack(min(top - 1, next))
+        place = self.solver.attach(clause, 0)
+        if next < top and place == NONE:
+            self.solver.imply(negated(clause[1]), clause[0])
+        elif next < top:
+            self.solver.infer(clause[0], Reason(CLAUSE, place, 0))
+        return True
+
+    cdef void describe_solution(self, Literals& facts) noexcept nogil:
+        """The decisions, if all are on shown variables; or else the shown variables' values."""
+        cdef bint by_decisions = True
+        for level in self.solver.levels:
+            side = self.solver.events[level.events].side
+            owner = self.solver.tested[side >> 1].var
+            by_decisions &= self.is_shown[side >> 1] != 0 or owner != NONE and self.is_shown[owner] != 0
+            facts.push_back(Literal(self.solver.events[level.events].new, side))
+        if not by_decisions:
+            facts.clear()
+            for var in self.model.shown:
+                self.solver.because_value(var)
+            facts.assign(self.solver.reasons.begin() + self.solver.reasons_used, self.solver.reasons.end())
+            self.solver.reasons.resize(self.solver.reasons_used)
+        sort(facts.begin(), facts.end(), is_stronger)
+        kept = 0
+        for i in range(facts.size()):
+            if i == 0 or facts[i].side != facts[i - 1].side:
+                facts[kept] = facts[i]
+                kept += 1
+        facts.resize(kept)
+
+
+cdef bint is_stronger(Literal a, Literal b) noexcept nogil:
+    return a.side < b.side or a.side == b.side and a.bound > b.bound

@@ -1,0 +1,187 @@
+"""Large neighbourhood search by assumptions, so that what one round learns serves the next."""
+from cpython.ref cimport PyObject
+from cython cimport final
+from libc.math cimport sqrt
+from libcpp.vector cimport vector
+
+from fzn_genet.complete.literals cimport Literal, at_least, at_most, plus
+from fzn_genet.complete.solver cimport DECIDED, Reason
+from fzn_genet.constraints.difference cimport Arc
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Var, Work
+from fzn_genet.model.model cimport Model
+from fzn_genet.model.occurrences cimport Occurrences
+from fzn_genet.presolve.plan cimport Plan
+from fzn_genet.search.neighbourhoods cimport Neighbourhoods, Shape
+from fzn_genet.search.tree_search cimport Outcome, TreeSearch
+
+import os
+
+cdef double P[16]
+for _i, _v in enumerate(os.environ.get("L", "").split(",")):
+    P[_i] = float(_v or 0)
+
+cdef Value MOST_LABELS = 64  # a variable with more values, none of which matters singly, is a quantity such as a time
+
+cdef enum Grip:  # how a quantity that is not free is held
+    VALUE
+    ORDER  # by its place among the others, and no later than it was
+
+cdef struct Arm:
+    PyObject* neighbourhoods
+    Shape shape
+    Grip grip
+    double share  # of its pool that it sets free
+    double gain, work  # recent
+    Work rounds
+
+
+@final
+cdef class Lns(TreeSearch):
+    cdef list pools
+    cdef vector[Arm] arms
+    cdef vector[char] is_quantity, is_ordered
+    cdef int arm  # of the round under way, or NONE
+    cdef Work began, last_conflict, stale_rounds
+    cdef Value cost_before, stride
+    cdef bint drifts  # the round accepts an equal cost
+
+    def __init__(self, Model model, Plan plan, seed):
+        super().__init__(model, seed, False)
+        self.arm, self.pools = NONE, []
+        self.is_quantity.resize(self.source_count)
+        self.is_ordered.resize(self.source_count)
+        for var in range(self.source_count):
+            self.is_quantity[var] = model.count(var) > MOST_LABELS and not self.encoder.is_labelled(var)
+        for arc in self.encoder.differences.arcs:
+            if not self.solver.holds(arc.condition) and arc.source >> 1 < self.source_count:
+                self.is_ordered[arc.source >> 1] = True
+        occurrences = Occurrences(model)
+        decisions = [var for var in plan.decisions if var < self.source_count]
+        decisions = sorted({*decisions, *(origin.source for origin in plan.origins if origin.value != NONE)})
+        annotated = [var for var in dict.fromkeys(model.branched) if not self.is_quantity[var] or not self.brancher.leaning[var]]
+        labels = [var for var in decisions if not self.is_quantity[var]]
+        for pool in dict.fromkeys(map(tuple, (annotated, decisions, labels))):
+            pool = [var for var in pool if var != model.cost and var != model.symmetry]
+            if len(pool) > 1:
+                self.add_arms(Neighbourhoods(self, occurrences, pool))
+        self.exhausted |= self.arms.empty()
+
+    cdef void add_arms(self, Neighbourhoods neighbourhoods):
+        cdef bint has_quantities = False
+        self.pools.append(neighbourhoods)
+        for var in neighbourhoods.pool:
+            has_quantities |= self.is_quantity[var]
+        share = min(0.3, 4 / sqrt(neighbourhoods.pool.size()))
+        for grip in range(1 + has_quantities):
+            for shape in range(<int>Shape.SHAPES):
+                self.arms.push_back(Arm(<PyObject*>neighbourhoods, <Shape>shape, <Grip>grip, share, 0, 0, 0))
+
+    def arm_report(self):
+        return [((<Neighbourhoods>a.neighbourhoods).pool.size(), <int>a.shape, <int>a.grip, round(a.share, 2), a.rounds, round(a.gain, 2)) for a in self.arms]
+
+    cdef void on_adoption(self) noexcept nogil:
+        self.cap_cost(self.best_cost)
+        self.arm, self.stale_rounds = NONE, 0
+
+    cdef void advance(self) noexcept nogil:
+        cdef Outcome outcome = Outcome.REFUTED
+        if self.arm == NONE:
+            if not self.restart():
+                return
+            self.begin_round()
+        if self.solver.level() or self.assume():
+            outcome = self.search(1, self.last_conflict)
+        if outcome == Outcome.PAUSED:
+            return
+        if outcome == Outcome.SOLVED:
+            self.record()
+            self.cap_cost(self.best_cost)
+            self.stride = min(2 * self.stride, <Value>1 << 60)
+            if self.best_cost < self.cost_before and self.restart():
+                self.drifts = False
+                return
+        elif self.stride > 2 and outcome == Outcome.REFUTED and self.restart():
+            self.stride = 1
+            return
+        self.end_round(outcome)
+
+    cdef void begin_round(self) noexcept nogil:
+        cdef double best = -1, total_gain = 1e-9, total_work = 1
+        for arm in self.arms:
+            total_gain, total_work = total_gain + arm.gain, total_work + arm.work
+        for index in range(self.arms.size()):
+            arm = self.arms[index]
+            merit = (arm.gain + (P[0] if P[0] else 0.3) * total_gain / self.arms.size()) / (arm.work + 0.02 * total_work / self.arms.size())
+            merit *= 0.3 + self.random.uniform()
+            if merit > best:
+                best, self.arm = merit, index
+        arm = self.arms[self.arm]
+        self.began, self.cost_before, self.stride = self.solver.work, self.best_cost, 1
+        self.drifts = self.stale_rounds > 10 and self.random.chance(P[1] if P[1] else 0.3)
+        self.last_conflict = self.learner.conflicts + (<Work>P[2] if P[2] else 50) + min(self.stale_rounds // 8, 1000)
+        self.brancher.annotated = not self.model.branchings.empty() and self.random.chance(P[3] if P[3] else 0.3)
+        self.brancher.guided = self.random.chance(P[4] if P[4] else 0.5)
+        self.brancher.noise = 0.3 if self.drifts else 0
+        self.brancher.greed = self.random.uniform()
+        size = (<Neighbourhoods>arm.neighbourhoods).pool.size()
+        (<Neighbourhoods>arm.neighbourhoods).choose(arm.shape, max(2, <int>(arm.share * size + self.random.uniform())))
+
+    cdef bint assume(self) noexcept nogil:
+        """Opens one level with the bound and all that the round holds still."""
+        cdef Arm arm = self.arms[self.arm]
+        cdef Var* pool = (<Neighbourhoods>arm.neighbourhoods).pool.data()
+        cdef char* is_free = (<Neighbourhoods>arm.neighbourhoods).is_free.data()
+        cdef Value bound = self.best_cost if self.drifts else self.best_cost - max(1, self.stride // 2)
+        self.solver.open_level()
+        for var in pool[:(<Neighbourhoods>arm.neighbourhoods).pool.size()]:
+            if is_free[var]:
+                continue
+            if arm.grip == VALUE or not self.is_quantity[var]:
+                boolean = self.solver.equality(var, self.best[var])
+                if boolean != NONE:
+                    self.hold(at_least(plus(boolean), 1))
+                else:
+                    self.hold(at_least(plus(var), self.best[var]))
+                    self.hold(at_most(plus(var), self.best[var]))
+            elif not self.is_ordered[var]:
+                self.hold(at_most(plus(var), self.best[var]))
+        if arm.grip == ORDER:
+            self.hold_orders(is_free)
+        self.solver.work += (<Neighbourhoods>arm.neighbourhoods).pool.size()
+        return self.solver.infer(at_most(plus(self.model.cost), bound), Reason(DECIDED, 0, 0))
+
+    cdef inline void hold(self, Literal literal) noexcept nogil:
+        if not self.solver.fails(literal):
+            self.solver.infer(literal, Reason(DECIDED, 0, 0))
+
+    cdef void hold_orders(self, const char* is_free) noexcept nogil:
+        cdef Arc* arcs = self.encoder.differences.arcs.data()
+        self.solver.work += self.encoder.differences.arcs.size()
+        for k in range(self.encoder.differences.arcs.size() // 2):
+            condition = arcs[2 * k].condition
+            value = self.best[condition.side >> 1]
+            if (-value if condition.side & 1 else value) >= condition.bound and not (
+                is_free[arcs[2 * k].source >> 1] or is_free[arcs[2 * k].target >> 1] or is_free[condition.side >> 1]
+            ):
+                self.hold(condition)
+
+    cdef void end_round(self, Outcome outcome) noexcept nogil:
+        """A neighbourhood that was exhausted grows, and one that was not shrinks."""
+        cdef Arm* arm = &self.arms[self.arm]
+        cdef double step = 1 + 0.05 + 0.5 / sqrt(1 + arm.rounds)
+        cdef bint improved = self.best_cost < self.cost_before
+        if outcome == Outcome.REFUTED and not improved:
+            arm.share = min(arm.share * step, 1 - (1 - arm.share) / step)
+        elif outcome == Outcome.SPENT:
+            arm.share = max(arm.share / step, 1 - (1 - arm.share) * step)
+        arm.share = max(1e-4, min(arm.share, 0.98))
+        for index in range(self.arms.size()):
+            self.arms[index].gain *= 0.998
+            self.arms[index].work *= 0.998
+        arm.gain += sqrt(<double>(self.cost_before - self.best_cost))
+        arm.work += self.solver.work - self.began + 100
+        arm.rounds += 1
+        self.stale_rounds = 0 if improved else self.stale_rounds + 1
+        self.restarts += 1
+        self.solver.work += 100 + 4 * self.arms.size()
+        self.arm = NONE

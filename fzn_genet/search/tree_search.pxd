@@ -1,0 +1,42 @@
+from libcpp.vector cimport vector
+
+from fzn_genet.complete.activity cimport Activity
+from fzn_genet.complete.learning cimport Learner
+from fzn_genet.complete.solver cimport Solver
+from fzn_genet.constraints.encoder cimport Encoder
+from fzn_genet.core.random cimport Random
+from fzn_genet.core.types cimport Value, Var, Work
+from fzn_genet.model.model cimport Assignment, Model, Setting
+from fzn_genet.search.branching cimport Brancher
+
+cdef enum Outcome:
+    SOLVED
+    REFUTED  # under the assumptions
+    SPENT  # its conflicts
+    PAUSED  # at the end of its work; the same call goes on from there
+
+
+cdef class TreeSearch:
+    cdef Model model  # the solver's
+    cdef Solver solver
+    cdef Encoder encoder
+    cdef Activity activity
+    cdef Learner learner
+    cdef Brancher brancher
+    cdef Random random
+    cdef int source_count  # the first variables are those of the model that it was given
+    cdef vector[Setting] cost_terms  # the cost as a sum, with each term's coefficient
+    cdef readonly bint exhausted, refuted
+    cdef vector[Value] best, deepest
+    cdef Value best_cost
+    cdef bint has_news
+    cdef Work decisions, restarts, end
+    cdef size_t deepest_level
+
+    cdef void advance(self) noexcept nogil
+    cdef void on_adoption(self) noexcept nogil
+    cdef Outcome search(self, int assumed, Work last_conflict) noexcept nogil
+    cdef bint restart(self) noexcept nogil
+    cdef void record(self) noexcept nogil
+    cdef void cap_cost(self, Value cost) noexcept nogil
+    cdef void guide_by(self, Assignment solution) noexcept nogil

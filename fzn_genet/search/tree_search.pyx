@@ -1,0 +1,219 @@
+"""What the searches on the complete solver share: posting the model, the search loop, and the best solution."""
+from fzn_genet.complete.literals cimport Literal, always, at_least, at_most, plus
+from fzn_genet.complete.solver cimport DECIDED, Reason
+from fzn_genet.constraints.kinds cimport post
+from fzn_genet.core.types cimport NONE, UNBOUNDED, absolute, clamp
+from fzn_genet.model.model cimport Kind, Row
+from fzn_genet.model.occurrences cimport Occurrences
+from fzn_genet.presolve.plan cimport coefficient_of
+
+
+cdef class TreeSearch:
+    def __init__(self, Model source, seed, bint breaks_symmetry):
+        self.model, self.source_count, self.random = source.copy(), len(source), Random(seed)
+        if self.model.symmetry != NONE and not self.model.is_fixed(self.model.symmetry):
+            self.model.restrict(self.model.symmetry, breaks_symmetry, breaks_symmetry)
+        self.solver = Solver(self.model)
+        self.encoder = Encoder(self.solver)
+        post_model(self.encoder, self.source_count)
+        self.activity = Activity(self.solver)
+        self.learner = Learner(self.solver, self.activity)
+        self.brancher = Brancher(self.solver, self.activity, self.random)
+        self.best_cost = UNBOUNDED
+        if self.model.cost != NONE:
+            find_cost_terms(self, Occurrences(source))
+        if not self.model.hints.empty():
+            self.brancher.guide = self.activity.phase
+            for hint in self.model.hints:
+                self.brancher.guide[hint.var] = hint.value
+                self.activity.add(hint.var, 1)
+            guide_equalities(self)
+        with nogil:
+            self.restart()
+
+    @property
+    def work(self):
+        return self.solver.work
+
+    def statistics(self):
+        return {
+            "nodes": self.decisions, "failures": self.learner.conflicts, "restarts": self.restarts,
+            "propagations": self.solver.propagations, "nogoods": self.solver.learned.size(),
+            "peakDepth": self.deepest_level,
+        }
+
+    def run(self, Work work):
+        """Searches for about so much work. Returns the best solution if it is new, at once if it is the first."""
+        cdef bint had_solution = self.best_cost != UNBOUNDED
+        self.end = self.solver.work + work
+        with nogil:
+            while self.solver.work < self.end and not self.exhausted and (had_solution or not self.has_news):
+                self.advance()
+        if not self.has_news:
+            return None
+        self.has_news = False
+        return first_values(self.best, self.source_count)
+
+    def report(self):
+        """The values of the deepest dive, or None."""
+        return None if self.deepest.empty() else (first_values(self.deepest, self.source_count), {})
+
+    def adopt(self, Assignment solution):
+        """Takes a better solution that another engine has found as the bound and the guide."""
+        with nogil:
+            self.best_cost, self.has_news = solution.values[self.model.cost], False
+            self.guide_by(solution)
+            self.best = self.brancher.guide
+            self.on_adoption()
+
+    def start_from(self, Assignment values, dict penalties):
+        """Heads for values that need not be a solution, and looks first at the variables that were hard to satisfy."""
+        for var, penalty in penalties.items():
+            self.activity.add(var, penalty * self.activity.increment)
+        for var in range(self.source_count):
+            self.activity.phase[var] = values.values[var]
+        for var in range(self.solver.tested.size()):
+            test = self.solver.tested[var]
+            if test.var != NONE:
+                self.activity.phase[var] = self.activity.phase[test.var] == test.value
+
+    cdef void advance(self) noexcept nogil:
+        pass
+
+    cdef void on_adoption(self) noexcept nogil:
+        pass
+
+    cdef Outcome search(self, int assumed, Work last_conflict) noexcept nogil:
+        """The first `assumed` levels are the caller's. Learning may take them back, which also ends the search."""
+        cdef Literal decision
+        while True:
+            if not self.solver.propagate():
+                if self.solver.overwhelmed:
+                    self.solver.overwhelmed, self.exhausted = False, self.solver.level() == 0
+                    return SPENT
+                note_depth(self)
+                if not self.learner.learn(assumed):
+                    return REFUTED
+                if self.solver.level() < assumed:
+                    return SPENT
+            elif self.learner.conflicts >= last_conflict:
+                return SPENT
+            elif self.solver.work >= self.end:
+                return PAUSED
+            elif self.brancher.choose(&decision):
+                self.decisions += 1
+                self.solver.work += 10
+                self.solver.decide(decision)
+            else:
+                return SOLVED
+
+    cdef bint restart(self) noexcept nogil:
+        """Goes back to the root and propagates there. False if that is the end of the search."""
+        self.activity.backtrack(0)
+        if self.solver.infeasible or self.exhausted or not self.solver.propagate():
+            self.exhausted, self.refuted = True, self.refuted or not self.exhausted and not self.solver.overwhelmed
+            return False
+        self.learner.clean_up()
+        return True
+
+    cdef void record(self) noexcept nogil:
+        self.best.resize(self.solver.tested.size())
+        for var in range(self.best.size()):
+            self.best[var] = self.solver.low(var)
+        self.brancher.guide = self.best
+        self.solver.work += self.best.size() // 2
+        if self.model.cost == NONE or self.best[self.model.cost] < self.best_cost:
+            self.has_news = True
+        if self.model.cost != NONE:
+            self.best_cost = self.best[self.model.cost]
+
+    cdef void cap_cost(self, Value cost) noexcept nogil:
+        self.activity.backtrack(0)
+        self.solver.infeasible |= not self.solver.imply(always(), at_most(plus(self.model.cost), cost))
+
+    cdef void guide_by(self, Assignment solution) noexcept nogil:
+        """Propagates the solution, to learn the values of the solver's own variables."""
+        cdef bint consistent = self.restart()
+        if consistent:
+            self.solver.open_level()
+        for var in range(self.source_count if consistent else 0):
+            if var != self.model.symmetry:
+                consistent = consistent and self.solver.infer(at_least(plus(var), solution.values[var]), Reason(DECIDED, 0, 0))
+                consistent = consistent and self.solver.infer(at_most(plus(var), solution.values[var]), Reason(DECIDED, 0, 0))
+        consistent = consistent and self.solver.propagate()
+        self.solver.overwhelmed = False
+        self.brancher.guide.assign(solution.values.begin(), solution.values.end())
+        for var in range(self.source_count, self.solver.tested.size()):
+            self.brancher.guide.push_back(clamp(self.activity.phase[var], self.solver.low(var), self.solver.high(var)))
+        guide_equalities(self)
+        self.activity.backtrack(0)
+
+
+cdef Assignment first_values(vector[Value]& values, int count):
+    cdef Assignment assignment = Assignment()
+    assignment.values.assign(values.begin(), values.begin() + count)
+    return assignment
+
+
+cdef void guide_equalities(TreeSearch self) noexcept nogil:
+    for var in range(self.solver.tested.size()):
+        test = self.solver.tested[var]
+        if test.var != NONE:
+            self.brancher.guide[var] = self.brancher.guide[test.var] == test.value
+
+
+cdef void note_depth(TreeSearch self) noexcept nogil:
+    if self.solver.levels.size() <= self.deepest_level + self.deepest_level // 16:
+        return
+    self.deepest_level = self.solver.levels.size()
+    if self.best.empty():
+        self.deepest.resize(self.source_count)
+        for var in range(self.source_count):
+            self.deepest[var] = clamp(self.activity.phase[var], self.solver.low(var), self.solver.high(var))
+
+
+cdef void post_model(Encoder encoder, int source_count):
+    """Equality tests go first, so that the model's own Booleans serve as the solver's."""
+    cdef Row* row
+    for var in range(source_count):
+        encoder.post_holes(var)
+    for tests in (True, False):
+        for index in range(encoder.model.rows.size()):
+            row = &encoder.model.rows[index]
+            if (row.kind == Kind.EQUAL and row.arity == 1) == tests and not encoder.solver.infeasible:
+                post(encoder, row)
+            if index % 1024 == 0:
+                with nogil:  # lets the main thread print and stop
+                    pass
+
+
+cdef void find_cost_terms(TreeSearch self, Occurrences occurrences) noexcept nogil:
+    """Unfolds the equalities that define the cost. Each variable met leans towards its cheap end."""
+    cdef vector[Setting] pending
+    cdef vector[char] used
+    cdef Setting term
+    cdef Row* definition
+    cdef Value own = 0
+    used.resize(self.model.rows.size())
+    pending.push_back(Setting(self.model.cost, 1))
+    while not pending.empty():
+        term = pending.back()
+        definition = NULL
+        pending.pop_back()
+        self.brancher.leaning[term.var] = 1 if term.value > 0 else -1
+        self.activity.phase[term.var] = self.solver.low(term.var) if term.value > 0 else self.solver.high(term.var)
+        for index in occurrences.of(term.var)[:occurrences.count(term.var)]:
+            row = &self.model.rows[index]
+            if row.kind == Kind.EQUAL and self.model.is_true(row.result) and not used[index] and (
+                row.defines == term.var or term.var == self.model.cost or occurrences.count(term.var) == 2
+                and occurrences.computing[term.var] == NONE and row.defines == NONE
+            ):
+                own = coefficient_of(self.model, row, term.var)
+                if absolute(own) == 1:
+                    definition, used[index] = row, True
+                    break
+        if definition == NULL:
+            self.cost_terms.push_back(term)
+        for i in range(definition.arity if definition != NULL else 0):
+            if self.model.scope(definition)[i] != term.var:
+                pending.push_back(Setting(self.model.scope(definition)[i], -term.value * own * self.model.data(definition)[i]))

@@ -1,0 +1,4 @@
+include "genet_helpers.mzn";
+
+predicate fzn_disjunctive_strict_opt(array[int] of var opt int: s, array[int] of var int: d) =
+  genet_nonnegative(d) /\ genet_disjunctive(genet_starts(s), d, [occurs(s[i]) | i in index_set(s)]);

@@ -1,0 +1,3 @@
+include "genet_helpers.mzn";
+
+predicate fzn_lex_lesseq_bool(array[int] of var bool: x, array[int] of var bool: y) = genet_lex(x, y, false, true);

@@ -1,0 +1,4 @@
+include "genet_helpers.mzn";
+
+predicate fzn_value_precede_chain_int_reif(array[int] of int: T, array[int] of var int: X, var bool: b) =
+  genet_precede_chain(array1d(T), X, b);
