@@ -15,7 +15,7 @@ DIRECTIVES = {
     "infer_types": True,
     "wraparound": False,
 }
-FLAGS = ["-std=c++17", "-O2", "-g0", "-fno-strict-aliasing", "-Wno-sign-compare"]
+FLAGS = ["-std=c++17", "-O2", "-g0", "-fno-strict-aliasing", "-Wno-sign-compare", "-Wno-unused-function"]
 EXTRA_FLAGS = os.environ.get("GENET_FLAGS", "").split()  # `make checked` puts assertions and sanitizers here
 JOBS = os.cpu_count() or 1
 

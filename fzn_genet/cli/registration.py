@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 from importlib.metadata import files
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +25,9 @@ def configuration() -> dict[str, Any]:
 
 
 def shipped(folder: str) -> Path:
-    spec = find_spec(f"fzn_genet.{folder}")
-    assert spec and spec.submodule_search_locations
-    return Path(next(iter(spec.submodule_search_locations))).resolve()
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
 def executable() -> Path:

@@ -113,6 +113,7 @@ class Session:
             raise GenetError(f"{self.path}: out of memory")
         if isinstance(self.outcome, BaseException):
             raise self.outcome
+        sys.stdout.buffer.flush()
         if self.solving and self.solving.workers:
             self.log(f"work (and solutions): {self.solving.shares()}")
         self.log(f"the search ended because {reason}")

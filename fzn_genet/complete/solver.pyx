@@ -147,8 +147,8 @@ cdef class Solver:
         cdef Buckets* buckets = &self.buckets[falsifier.side]
         cdef Value last
         if buckets.first == NONE:
-            buckets.base = self.root_lower[falsifier.side] + 1
-            last = -self.root_lower[literal.side] - buckets.base
+            low, high = self.model.low[literal.side >> 1], self.model.high[literal.side >> 1]
+            buckets.base, last = (-high if falsifier.side & 1 else low) + 1, high - low - 1
             buckets.first, buckets.shift = self.watches.size(), max(0, bit_length(last) - BUCKET_BITS)
             self.watches.resize(buckets.first + (last >> buckets.shift) + 1)
         self.watches[buckets.first + ((falsifier.bound - buckets.base) >> buckets.shift)].push_back(

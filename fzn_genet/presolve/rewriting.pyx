@@ -72,10 +72,10 @@ cdef class Rewriter:
         for i in range(kept):
             scope[i], data[i] = self.terms[i].first, <Value>self.terms[i].second // <Value>divisor
         view = self.views.resolve(row.result)
+        if row.kind == Kind.AT_MOST and view.scale == -1 and view.offset == 1:
+            negate(self.model, row, view.base)
         if row.kind == Kind.AT_MOST and self.model.is_false(row.result):
             negate(self.model, row, TRUE)
-        elif row.kind == Kind.AT_MOST and view.scale == -1 and view.offset == 1:
-            negate(self.model, row, view.base)
         if kept == 2 and row.kind == Kind.EQUAL and self.model.is_true(row.result):
             if self.views.absorb(row):
                 row.kind = Kind.DROPPED
