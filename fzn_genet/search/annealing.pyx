@@ -91,7 +91,7 @@ cdef class Annealing(LocalSearch):
             self.raise_weight(part, (P[7] if P[7] else 0.3) / self.net.part_info[part].scale)
         self.learnings += 1
         if self.learnings % 20 == 0:
-            self.fade_weights(0.9)
+            self.fade_weights(0.9, 0)
         self.tried = self.worsened = self.feasible = 0
         if progress >= 1:
             self.restarts += 1

@@ -38,4 +38,4 @@ cdef class LocalSearch:
     cdef void consider_cost(self, int count) noexcept nogil
     cdef double base_weight(self, int part) noexcept nogil
     cdef void raise_weight(self, int part, double amount) noexcept nogil
-    cdef void fade_weights(self, double factor) noexcept nogil
+    cdef void fade_weights(self, double factor, double steps) noexcept nogil

@@ -141,6 +141,7 @@ cdef class LocalSearch:
         self.moves.temperature = 1e30
         for _ in range(count):
             var = self.wiring.decisions[self.random.below(self.wiring.decisions.size())]
+            self.moves.variables[var].tabu_until = 0
             self.moves.begin()
             self.moves.consider(Setting(var, self.net.values[var]))
             self.moves.apply_best()
@@ -179,13 +180,16 @@ cdef class LocalSearch:
             self.is_raised[part] = True
             self.raised.push_back(part)
 
-    cdef void fade_weights(self, double factor) noexcept nogil:
+    cdef void fade_weights(self, double factor, double steps) noexcept nogil:
+        """Scales what each part has learned, then takes off some steps. Whole steps keep ties, and so plateaus, intact."""
         cdef size_t kept = 0
         self.net.work += 3 * self.raised.size()
         for k in range(self.raised.size()):
             part = self.raised[k]
+            step = 1 / self.net.part_info[part].scale
             extra = factor * (self.net.parts[part].weight - self.base_weight(part))
-            self.is_raised[part] = extra * self.net.part_info[part].scale > 0.05 * self.net.parts[part].weight * self.net.part_info[part].scale + 1e-4
+            extra -= steps * (step if self.base_weight(part) else 0.5 * step * self.net.pressure)
+            self.is_raised[part] = extra > 1e-3 * step * (1 if self.base_weight(part) else self.net.pressure)
             self.net.set_weight(part, self.base_weight(part) + (extra if self.is_raised[part] else 0))
             self.raised[kept] = part
             kept += self.is_raised[part]

@@ -3,16 +3,26 @@ from libcpp.vector cimport vector
 from fzn_genet.core.types cimport Value, Work
 from fzn_genet.search.local_search cimport LocalSearch
 
-cdef struct Style:  # drawn anew at each restart
-    double decay, chain_share, sideways
-    int parts, candidates, tenure
-    bint strict  # a cost above the target is repaired along with the constraints, not only once they hold
+cdef enum:
+    STYLE_COUNT = 6
+
+cdef struct Style:
+    int memory  # rounds of learning for each step by which the penalties fade
+    int parts, candidates  # violated parts that a step looks at, and variables for each
+    double chain_share  # of the work
+    double sideways  # the chance of taking a move that changes nothing
+    double urge  # how fast the weight of the cost grows while the cost is above the target
+    bint strict  # such a cost is repaired along with the constraints, not only once they hold
 
 
 cdef class Repair(LocalSearch):
     cdef Style style
+    cdef int style_index
+    cdef double merits[STYLE_COUNT]
+    cdef Value cost_at_restart
+    cdef size_t fewest_ever
     cdef vector[int] sample  # the violated parts that the last step looked at
-    cdef double fade
+    cdef double rounds  # of learning since the penalties last faded
     cdef Work restart_at, style_began, solution_at
     cdef Value stride  # the improvement that is asked for
     cdef size_t fewest  # violated parts since the restart

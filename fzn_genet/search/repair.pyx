@@ -1,46 +1,43 @@
 """EGENET: min-conflicts repair, which learns its way out of a local minimum by raising the violated parts' penalties."""
+from libc.math cimport pow
+
 from fzn_genet.core.types cimport NONE, luby
 from fzn_genet.local.network cimport Mark
 from fzn_genet.presolve.plan cimport Plan
 
-import os
-
-cdef double P[16]
-for _i, _v in enumerate(os.environ.get("P", "").split(",")):
-    P[_i] = float(_v or 0)
-
 cdef double GAIN = -1e-7  # a score below this is an improvement
-cdef Work RESTART_WORK = 10_000_000
+cdef Work RESTART_WORK = 8_000_000
+cdef Work STUMBLE_PERIOD = 1000  # local minima between random moves, for traps that penalties cannot open
+cdef size_t MANY = 1 << 30
+
+# No one style suits every model: dense conflicts want a short memory, and long repairs a long one.
+cdef Style[STYLE_COUNT] STYLES = [
+    Style(20, 4, 6, 0.3, 0.5, 0.05, False),
+    Style(4, 20, 6, 0.0, 0.9, 0.05, True),
+    Style(100, 2, 6, 0.6, 0.5, 0.05, False),
+    Style(100, 2, 24, 0.05, 0.5, 0.05, True),
+    Style(10_000, 1, 24, 0.3, 0.5, 0.5, False),
+    Style(100, 1, 6, 0.3, 0.5, 0.01, True),
+]
 
 
 cdef class Repair(LocalSearch):
     def __init__(self, Plan plan, seed, bint graded=True, bint enumerates=False):
-        self.stride, self.fade, self.fewest = 1, 1, 1 << 30
-        super().__init__(plan, seed, graded and not P[6], enumerates)
+        self.stride, self.fewest_ever = 1, MANY
+        super().__init__(plan, seed, graded, enumerates)
         self.draw_style()
 
     cdef void draw_style(self) noexcept nogil:
-        cdef double[4] decays = [0.99, 0.999, 1, 0.95]
-        self.style = Style(decays[self.restarts % 4], 0.3, 0.2, 4, 6, 2, self.restarts % 2)
-        if P[0]:
-            self.style.decay = P[0]
-        if P[1]:
-            self.style.chain_share = P[1]
-        if P[2]:
-            self.style.sideways = P[2]
-        if P[3]:
-            self.style.parts = <int>P[3]
-        if P[4]:
-            self.style.candidates = <int>P[4]
-        if P[5]:
-            self.style.strict = P[5] > 0
-        if P[7]:
-            self.style.tenure = <int>P[7]
-        if P[8]:
-            self.moves.budget = <int>P[8]
-        self.moves.plain_share = 0.5 if self.restarts % 5 == 4 else 0.02
-        self.style_began, self.chain_work = self.net.work, 0
-        self.restart_at = self.net.work + (RESTART_WORK + 200 * self.net.edges.size()) * luby(self.restarts // 4 + 1)
+        """Each in turn at first; then mostly those that have found solutions, or come nearest to one."""
+        cdef double total = 0
+        for index in range(STYLE_COUNT):
+            total += 0.02 + self.merits[index]
+            if index == self.restarts or self.restarts >= STYLE_COUNT and self.random.chance((0.02 + self.merits[index]) / total):
+                self.style_index = index
+        self.style = STYLES[self.style_index]
+        self.moves.plain_share = 0.5 if self.restarts % 7 == 6 else 0.02
+        self.style_began, self.chain_work, self.fewest, self.cost_at_restart = self.net.work, 0, MANY, self.best_cost
+        self.restart_at = self.net.work + (RESTART_WORK + 100 * self.net.edges.size()) * luby(self.restarts // 3 + 1)
 
     cdef void on_solution(self) noexcept nogil:
         cdef Work pause = self.net.work - self.solution_at
@@ -50,15 +47,19 @@ cdef class Repair(LocalSearch):
         self.aim_at(self.best_cost - (self.stride if self.wiring.ceilings.size() else 1))
 
     cdef void restart(self) noexcept nogil:
+        cdef double merit = self.best_cost < self.cost_at_restart
+        if not self.has_solution:
+            self.fewest_ever = min(self.fewest_ever, self.fewest)
+            merit = pow((1.0 + self.fewest_ever) / (1.0 + self.fewest), 4)
+        self.merits[self.style_index] += (merit - self.merits[self.style_index]) * (1 if self.restarts < STYLE_COUNT else 0.4)
         self.restarts += 1
-        self.fade_weights(0)
+        self.fade_weights(0, 0)
         self.draw_style()
-        self.fewest = 1 << 30
         if self.has_solution and self.net.model.cost != NONE:
             self.return_to_best()
             self.net.pressure = 0.01 / self.cost_step
             self.perturb(self.random.below(4))
-        elif self.restarts % 2 == 0:
+        elif self.random.chance(0.25):
             self.perturb(min(self.wiring.decisions.size() // 4 + 1, 500))
             self.arrange()
 
@@ -113,7 +114,7 @@ cdef class Repair(LocalSearch):
     cdef void take_best(self) noexcept nogil:
         self.moves.credit()
         self.moves.apply_best()
-        self.commit(1 + self.random.below(self.style.tenure + 1) if self.style.tenure >= 0 else 0)
+        self.commit(1 + self.random.below(3))
 
     cdef bint try_chain(self) noexcept nogil:
         cdef Work before = self.net.work
@@ -125,7 +126,7 @@ cdef class Repair(LocalSearch):
         if self.moves.best_price < -GAIN and self.random.chance(self.style.sideways):
             self.take_best()
             return True
-        if self.chain_work > self.style.chain_share * (self.net.work - self.style_began):
+        if self.chain_work >= self.style.chain_share * (self.net.work - self.style_began):
             return False
         self.moves.apply_best()
         improved = self.moves.extend(start, GAIN, 1 << self.random.below(6))
@@ -140,13 +141,15 @@ cdef class Repair(LocalSearch):
             typical = self.net.part_info[part].scale
             self.raise_weight(part, 2 / (typical + self.net.parts[part].violation))
         if pressing:
-            self.net.pressure = min(self.net.pressure * (1 + (P[9] if P[9] else 0.05) / (1 + violated)), 1e9 / self.cost_step)
-            for _ in range(min(<size_t>self.style.parts, self.net.missed_goals.size()) if not P[11] else 0):
+            self.net.pressure = min(self.net.pressure * (1 + self.style.urge / (1 + violated)), 1e6 / self.cost_step)
+            for _ in range(min(<size_t>self.style.parts, self.net.missed_goals.size())):
                 part = self.net.missed_goals[self.random.below(self.net.missed_goals.size())]
                 self.raise_weight(part, 0.5 * self.net.pressure / self.net.part_info[part].scale)
         elif self.has_solution:
-            self.net.pressure = max(self.net.pressure * (1 - (P[10] if P[10] else 0.005)), 1e-4 / self.cost_step)
-        self.fade *= 1 - (1 - self.style.decay) * min(1.0, max(1, <int>self.sample.size()) / <double>max(1, violated))
-        if self.fade < 0.9:
-            self.fade_weights(self.fade)
-            self.fade = 1
+            self.net.pressure = max(self.net.pressure * (1 - self.style.urge / 10), 1e-4 / self.cost_step)
+        self.rounds += max(1, <int>self.sample.size()) / <double>max(1, violated)
+        if self.rounds >= self.style.memory:
+            self.rounds = 0
+            self.fade_weights(1, 1)
+        if self.learnings % STUMBLE_PERIOD == 0:
+            self.perturb(1)
