@@ -38,7 +38,7 @@ cdef class Model(Domains):
     @property
     def size(self):
         """A measure of the effort that one pass over the model takes."""
-        return self.low.size() + self.rows.size() + self.variables.size()
+        return self.low.size() + self.rows.size() + self.variables.size() + self.numbers.size() // 4
 
     def add_branching(self, variables, VariableRule variable_rule, ValueRule value_rule):
         self.branchings.push_back(Branching(self.branched.size(), len(variables), variable_rule, value_rule))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.portfolio.prover import Prover
@@ -27,6 +28,9 @@ def lineup(stage: Stage, worker: int) -> list[Entry]:
     proves = proves and not (stage.enumerates and worker > 0)
     leans_local = settings.threads > 1 and worker % 2 == 1
     entries = []
+    for structure in stage.structures if settings.engine != "complete" else []:
+        build = partial(structure.build, seed)
+        entries.append(Entry(structure.specialist, build, structure.share, structure.needs_solution))
     if proves:
         free = settings.free_search and worker % 2 == 1
         entries.append(Entry("complete", lambda: Prover(stage, seed, free=free), 3 if settings.threads > 1 else 1.5))

@@ -1,11 +1,13 @@
 """One presolved model and what its workers share."""
 
 from collections.abc import Callable
+from functools import cached_property
 from threading import Event, Lock
 
 from fzn_genet.core.options import Settings
 from fzn_genet.model.model import Assignment, Model
 from fzn_genet.portfolio.incumbent import Incumbent
+from fzn_genet.portfolio.structures import Structure, recognise
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.presolve.plan import Plan
 
@@ -47,6 +49,13 @@ class Stage:
         with self.plan_lock:
             self._plan = self._plan or make_plan(self.model)
         return self._plan
+
+    @cached_property
+    def structures(self) -> list[Structure]:
+        found = [] if self.enumerates else list(recognise(self.model, self.plan))
+        for structure in found:
+            self.log(f"recognised {structure.description}")
+        return found
 
     def cost_of(self, solution: Assignment) -> int:
         return solution[self.model.cost] if self.optimises else 0

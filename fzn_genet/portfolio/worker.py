@@ -12,6 +12,8 @@ SHORTEST_SLICE = 1_000_000
 LONGEST_SLICE = 6_000_000
 MEMORY = 0.12  # gains fade over this share of the work done so far
 FLOOR = 0.25  # of the time is shared out without regard to gains
+BUILDING = 60  # work, for each unit of the model's size, that an engine waits for before it is built
+DOUBT = 0.08  # of its share is left to a specialist that has turned out not to know the whole model
 FIRST_EXCHANGE = 60_000_000
 
 
@@ -27,10 +29,14 @@ class Member:
     total_work: int = 0
     solutions: int = 0
 
+    @property
+    def share(self) -> float:
+        return self.entry.share * (1 if getattr(self.engine, "trusted", True) else DOUBT)
+
 
 class Worker:
     def __init__(self, stage: Stage, entries: list[Entry]) -> None:
-        self.stage, self.members = stage, [Member(entry) for entry in entries]
+        self.stage, self.members = stage, [Member(entry, clock=BUILDING * stage.model.size / entry.share) for entry in entries]
         self.work = self.gained_at = 0
         self.now = 0.0
         self.next_exchange = FIRST_EXCHANGE
@@ -95,7 +101,7 @@ class Worker:
             self.gained_at = self.work
         rates = {id(other): other.gain / (other.work + SHORTEST_SLICE) for other in ready}
         by_prior = min(1.0, FLOOR + 1.5 * (1 - self.gained_at / self.work)) if any(rates.values()) else 1.0
-        share = by_prior * member.entry.share / sum(other.entry.share for other in ready)
+        share = by_prior * member.share / sum(other.share for other in ready)
         if by_prior < 1:
             share += (1 - by_prior) * rates[id(member)] / sum(rates.values())
         self.now = max(self.now, member.clock)

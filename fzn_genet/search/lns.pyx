@@ -9,7 +9,6 @@ from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.difference cimport Arc
 from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Var, Work
 from fzn_genet.model.model cimport Model
-from fzn_genet.model.occurrences cimport Occurrences
 from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.search.neighbourhoods cimport Neighbourhoods, Shape
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
@@ -55,7 +54,6 @@ cdef class Lns(TreeSearch):
         for arc in self.encoder.differences.arcs:
             if not self.solver.holds(arc.condition) and arc.source >> 1 < self.source_count:
                 self.is_ordered[arc.source >> 1] = True
-        occurrences = Occurrences(model)
         decisions = [var for var in plan.decisions if var < self.source_count]
         decisions = sorted({*decisions, *(origin.source for origin in plan.origins if origin.value != NONE)})
         annotated = [var for var in dict.fromkeys(model.branched) if not self.is_quantity[var] or not self.brancher.leaning[var]]
@@ -63,7 +61,7 @@ cdef class Lns(TreeSearch):
         for pool in dict.fromkeys(map(tuple, (annotated, decisions, labels))):
             pool = [var for var in pool if var != model.cost and var != model.symmetry]
             if len(pool) > 1:
-                self.add_arms(Neighbourhoods(self, occurrences, pool))
+                self.add_arms(Neighbourhoods(self, pool))
         self.exhausted |= self.arms.empty()
 
     cdef void add_arms(self, Neighbourhoods neighbourhoods):
@@ -137,12 +135,7 @@ cdef class Lns(TreeSearch):
             if is_free[var]:
                 continue
             if arm.grip == VALUE or not self.is_quantity[var]:
-                boolean = self.solver.equality(var, self.best[var])
-                if boolean != NONE:
-                    self.hold(at_least(plus(boolean), 1))
-                else:
-                    self.hold(at_least(plus(var), self.best[var]))
-                    self.hold(at_most(plus(var), self.best[var]))
+                self.assume_value(var, self.best[var])
             elif not self.is_ordered[var]:
                 self.hold(at_most(plus(var), self.best[var]))
         if arm.grip == ORDER:

@@ -10,9 +10,9 @@ cdef int WIDEST_STEP = 30  # neighbours that a ball takes from one variable or r
 
 @final
 cdef class Neighbourhoods:
-    def __init__(self, TreeSearch search, Occurrences occurrences, pool):
-        self.search, self.model, self.random, self.occurrences = search, search.model, search.random, occurrences
-        self.pool = pool
+    def __init__(self, TreeSearch search, pool):
+        self.search, self.model, self.random = search, search.model, search.random
+        self.occurrences, self.pool = search.survey.occurrences, pool
         self.in_pool.resize(self.model.low.size())
         self.is_free.resize(self.model.low.size())
         self.visited.resize(self.model.low.size())
@@ -118,7 +118,7 @@ cdef Var seed_for(Neighbourhoods self, Shape shape) noexcept nogil:
     cdef double best_merit = 0, merit
     for _ in range(0 if shape == Shape.GRAPH else 6):
         if shape == Shape.COSTLY:
-            term = self.search.cost_terms[self.random.below(self.search.cost_terms.size())]
+            term = self.search.survey.cost_terms[self.random.below(self.search.survey.cost_terms.size())]
             var = term.var
             merit = <double>term.value * (self.search.best[var] - (self.model.low[var] if term.value > 0 else self.model.high[var]))
         else:

@@ -7,6 +7,7 @@ from fzn_genet.constraints.encoder cimport Encoder
 from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Var, Work
 from fzn_genet.model.model cimport Assignment, Model, Setting
+from fzn_genet.presolve.survey cimport Survey
 from fzn_genet.search.branching cimport Brancher
 
 cdef enum Outcome:
@@ -25,7 +26,7 @@ cdef class TreeSearch:
     cdef Brancher brancher
     cdef Random random
     cdef int source_count  # the first variables are those of the model that it was given
-    cdef vector[Setting] cost_terms  # the cost as a sum, with each term's coefficient
+    cdef Survey survey
     cdef readonly bint exhausted, refuted
     cdef vector[Value] best, deepest
     cdef Value best_cost
@@ -40,3 +41,4 @@ cdef class TreeSearch:
     cdef void record(self) noexcept nogil
     cdef void cap_cost(self, Value cost) noexcept nogil
     cdef void guide_by(self, Assignment solution) noexcept nogil
+    cdef bint assume_value(self, Var var, Value value) noexcept nogil

@@ -2,10 +2,8 @@
 from fzn_genet.complete.literals cimport Literal, always, at_least, at_most, plus
 from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.kinds cimport post
-from fzn_genet.core.types cimport NONE, UNBOUNDED, absolute, clamp
+from fzn_genet.core.types cimport NONE, UNBOUNDED, clamp
 from fzn_genet.model.model cimport Kind, Row
-from fzn_genet.model.occurrences cimport Occurrences
-from fzn_genet.presolve.plan cimport coefficient_of
 
 
 cdef class TreeSearch:
@@ -20,8 +18,9 @@ cdef class TreeSearch:
         self.learner = Learner(self.solver, self.activity)
         self.brancher = Brancher(self.solver, self.activity, self.random)
         self.best_cost = UNBOUNDED
-        if self.model.cost != NONE:
-            find_cost_terms(self, Occurrences(source))
+        self.survey = Survey(source)
+        lean_towards_low_cost(self, self.survey.cost_terms)
+        lean_towards_low_cost(self, self.survey.subtotals)
         if not self.model.hints.empty():
             self.brancher.guide = self.activity.phase
             for hint in self.model.hints:
@@ -131,15 +130,22 @@ cdef class TreeSearch:
         self.activity.backtrack(0)
         self.solver.infeasible |= not self.solver.imply(always(), at_most(plus(self.model.cost), cost))
 
+    cdef bint assume_value(self, Var var, Value value) noexcept nogil:
+        """On the level that is open. The equality Boolean, where there is one, makes for shorter clauses."""
+        cdef Var boolean = self.solver.equality(var, value)
+        if boolean != NONE:
+            return self.solver.infer(at_least(plus(boolean), 1), Reason(DECIDED, 0, 0))
+        return self.solver.infer(at_least(plus(var), value), Reason(DECIDED, 0, 0)) and self.solver.infer(
+            at_most(plus(var), value), Reason(DECIDED, 0, 0)
+        )
+
     cdef void guide_by(self, Assignment solution) noexcept nogil:
         """Propagates the solution, to learn the values of the solver's own variables."""
         cdef bint consistent = self.restart()
         if consistent:
             self.solver.open_level()
         for var in range(self.source_count if consistent else 0):
-            if var != self.model.symmetry:
-                consistent = consistent and self.solver.infer(at_least(plus(var), solution.values[var]), Reason(DECIDED, 0, 0))
-                consistent = consistent and self.solver.infer(at_most(plus(var), solution.values[var]), Reason(DECIDED, 0, 0))
+            consistent = consistent and (var == self.model.symmetry or self.assume_value(var, solution.values[var]))
         consistent = consistent and self.solver.propagate()
         self.solver.overwhelmed = False
         self.brancher.guide.assign(solution.values.begin(), solution.values.end())
@@ -187,33 +193,7 @@ cdef void post_model(Encoder encoder, int source_count):
                     pass
 
 
-cdef void find_cost_terms(TreeSearch self, Occurrences occurrences) noexcept nogil:
-    """Unfolds the equalities that define the cost. Each variable met leans towards its cheap end."""
-    cdef vector[Setting] pending
-    cdef vector[char] used
-    cdef Setting term
-    cdef Row* definition
-    cdef Value own = 0
-    used.resize(self.model.rows.size())
-    pending.push_back(Setting(self.model.cost, 1))
-    while not pending.empty():
-        term = pending.back()
-        definition = NULL
-        pending.pop_back()
+cdef void lean_towards_low_cost(TreeSearch self, vector[Setting]& terms) noexcept nogil:
+    for term in terms:
         self.brancher.leaning[term.var] = 1 if term.value > 0 else -1
         self.activity.phase[term.var] = self.solver.low(term.var) if term.value > 0 else self.solver.high(term.var)
-        for index in occurrences.of(term.var)[:occurrences.count(term.var)]:
-            row = &self.model.rows[index]
-            if row.kind == Kind.EQUAL and self.model.is_true(row.result) and not used[index] and (
-                row.defines == term.var or term.var == self.model.cost or occurrences.count(term.var) == 2
-                and occurrences.computing[term.var] == NONE and row.defines == NONE
-            ):
-                own = coefficient_of(self.model, row, term.var)
-                if absolute(own) == 1:
-                    definition, used[index] = row, True
-                    break
-        if definition == NULL:
-            self.cost_terms.push_back(term)
-        for i in range(definition.arity if definition != NULL else 0):
-            if self.model.scope(definition)[i] != term.var:
-                pending.push_back(Setting(self.model.scope(definition)[i], -term.value * own * self.model.data(definition)[i]))

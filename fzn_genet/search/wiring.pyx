@@ -60,24 +60,25 @@ cdef class Wiring:
 
     cdef Assignment read_solution(self):
         cdef Assignment solution = Assignment()
-        cdef Value* values
-        cdef Row* row
-        cdef Wide result = 0
         with nogil:
-            solution.values = self.net.values
-            values = solution.values.data()
-            for index in self.unwired:
-                row = &self.model.rows[index]
-                if row.defines == row.result:
-                    evaluate(self.model, row, values, &result)
-                else:
-                    result, values[row.defines] = row.constant, 0
-                    for i in range(row.arity):
-                        result -= self.model.data(row)[i] * values[self.model.scope(row)[i]]
-                    result *= coefficient_of(self.model, row, row.defines)
-                values[row.defines] = <Value>result
-            solution.values.resize(self.plan.source_count)
+            self.write_solution(solution)
         return solution
+
+    cdef void write_solution(self, Assignment solution) noexcept nogil:
+        cdef Wide result = 0
+        solution.values = self.net.values
+        cdef Value* values = solution.values.data()
+        for index in self.unwired:
+            row = &self.model.rows[index]
+            if row.defines == row.result:
+                evaluate(self.model, row, values, &result)
+            else:
+                result, values[row.defines] = row.constant, 0
+                for i in range(row.arity):
+                    result -= self.model.data(row)[i] * values[self.model.scope(row)[i]]
+                result *= coefficient_of(self.model, row, row.defines)
+            values[row.defines] = <Value>result
+        solution.values.resize(self.plan.source_count)
 
     cdef void decisions_for(self, Assignment solution, vector[Setting]& settings) noexcept nogil:
         settings.clear()

@@ -1,0 +1,25 @@
+from cython cimport final
+from libcpp.vector cimport vector
+
+from fzn_genet.core.types cimport Value, Var
+
+
+@final
+cdef class Cover:
+    """Every row needs one of its columns. A column is a Boolean at its costly value."""
+    cdef readonly vector[Var] variables
+    cdef vector[char] chosen_value
+    cdef vector[Value] costs
+    cdef vector[vector[int]] rows_of, columns_of
+
+cdef struct Option:
+    Value label, cost, usage
+    int bin  # or NONE
+
+
+@final
+cdef class Bins:
+    """Every item takes one of its options, which uses some of one bin's capacity."""
+    cdef vector[Var] items  # variables of the plan
+    cdef vector[vector[Option]] options
+    cdef vector[Value] capacities
