@@ -84,7 +84,12 @@ for name, compare in {"eq": operator.eq, "ne": operator.ne, "subset": operator.l
     entry(f"set_{name}", lambda p: [p.set(), p.set()], compare, True)
 entry("set_le", lambda p: [p.set(), p.set()], lambda a, b: sorted(a) <= sorted(b), True)
 entry("set_lt", lambda p: [p.set(), p.set()], lambda a, b: sorted(a) < sorted(b), True)
-for name, join in {"union": operator.or_, "intersect": operator.and_, "diff": operator.sub, "symdiff": operator.xor}.items():
+for name, join in {
+    "union": operator.or_,
+    "intersect": operator.and_,
+    "diff": operator.sub,
+    "symdiff": operator.xor,
+}.items():
     entry(f"set_{name}", lambda p: [p.set(), p.set(), p.set()], lambda a, b, c, join=join: join(a, b) == c)
 
 
@@ -131,7 +136,9 @@ def usage(starts, durations, demands, time):
 
 
 def cumulative(starts, durations, demands, capacity):
-    return min(durations + demands + [capacity]) >= 0 and all(usage(starts, durations, demands, t) <= capacity for t in starts)
+    return min(durations + demands + [capacity]) >= 0 and all(
+        usage(starts, durations, demands, t) <= capacity for t in starts
+    )
 
 
 def apart(origins, sizes, i, j):
@@ -174,7 +181,11 @@ def draw_loads(p, n):
     return [p.ints(n), p.numbers(n, 0, 2), p.numbers(bins, 0, 3), p.ints(bins)]
 
 
-entry("genet_all_different", sized(lambda p, n: [p.ints(n), p.constant_set() if p.number(0, 2) == 0 else frozenset()], 0, 5), all_different)
+entry(
+    "genet_all_different",
+    sized(lambda p, n: [p.ints(n), p.constant_set() if p.number(0, 2) == 0 else frozenset()], 0, 5),
+    all_different,
+)
 entry("genet_circuit", sized(lambda p, n: [p.ints(n), p.number(0, 1)], 0, 5), circuit)
 entry("genet_subcircuit", sized(lambda p, n: [p.ints(n), p.number(0, 1)], 0, 5), subcircuit)
 entry("genet_inverse", sized(lambda p, n: [p.ints(n), p.number(0, 1), p.ints(n), p.number(0, 1)], 0, 3), inverse)
@@ -184,9 +195,17 @@ entry("genet_loads", sized(draw_loads), loads)
 entry("genet_count", sized(lambda p, n: [p.ints(n), p.int(), p.int()]), lambda xs, x, n: xs.count(x) == n)
 entry("genet_nvalue", sized(lambda p, n: [p.ints(n), p.int()]), lambda xs, n: len(set(xs)) == n)
 entry("genet_cumulative", sized(lambda p, n: [p.ints(n), p.sizes(n), p.sizes(n), p.size(4)], 1), cumulative)
-entry("genet_disjunctive", sized(lambda p, n: [p.ints(n), p.sizes(n), [p.number(0, 2) > 0 or p.bool() for _ in range(n)]], 1), disjunctive)
+entry(
+    "genet_disjunctive",
+    sized(lambda p, n: [p.ints(n), p.sizes(n), [p.number(0, 2) > 0 or p.bool() for _ in range(n)]], 1),
+    disjunctive,
+)
 entry("genet_diffn", sized(lambda p, n: [p.ints(n), p.ints(n), p.sizes(n), p.sizes(n)], 0, 3), diffn)
-entry("genet_element", sized(lambda p, n: [p.int(), p.number(-1, 2), p.ints(n), p.int()]), lambda i, first, xs, r: at(xs, i, first) == r)
+entry(
+    "genet_element",
+    sized(lambda p, n: [p.int(), p.number(-1, 2), p.ints(n), p.int()]),
+    lambda i, first, xs, r: at(xs, i, first) == r,
+)
 entry("genet_element_2d", draw_2d, element_2d)
 entry("genet_if_then_else", sized(lambda p, n: [p.bools(n), p.ints(n), p.int()]), if_then_else)
 entry(

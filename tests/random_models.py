@@ -136,7 +136,11 @@ class RandomModel:
         lines += ["var int: objective;"] * (self.terms is not None)
         for name, arguments in self.calls:
             candidates = sorted(variable.name for variable in variables_in(arguments))
-            hint = f" :: defines_var({self.random.choice(candidates)})" if candidates and self.random.random() < 0.5 else ""
+            hint = (
+                f" :: defines_var({self.random.choice(candidates)})"
+                if candidates and self.random.random() < 0.5
+                else ""
+            )
             lines.append(f"constraint {name}({','.join(map(text, arguments))}){hint};")
         goal = "satisfy"
         if self.terms is not None:

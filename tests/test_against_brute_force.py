@@ -14,6 +14,7 @@ from fzn_genet.portfolio.solving import Verdict
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.search.annealing import Annealing
 from fzn_genet.search.complete import Complete
+from fzn_genet.search.cores import Cores
 from fzn_genet.search.lns import Lns
 from fzn_genet.search.orderings import OrderedRepair
 
@@ -104,5 +105,25 @@ def test_annealing(random):
 
 @many
 @given(randoms)
+def test_cores(random):
+    model = RandomModel(random, optimises=True)
+    instance = parse(model.flatzinc().encode(), "test.fzn")
+    reduced = presolve(instance.model, "test.fzn").model
+    if reduced.infeasible:
+        return
+    cores, costs, bounds = Cores(reduced, 1), [], []
+    while not cores.exhausted:
+        solution = cores.run(50)
+        costs += [solution[reduced.cost]] if solution else []
+        bounds += [] if cores.refuted else [(cores.bound, costs[-1] if costs else None)]
+    assert cores.refuted
+    assert (instance.objective(costs[-1]) if costs else None) == model.optimum()
+    assert all(bound <= costs[-1] or best == costs[-1] for bound, best in bounds if costs)
+
+
+@many
+@given(randoms)
 def test_lns(random):
-    check_heuristic(RandomModel(random, optimises=True), lambda model, plan: Lns(model, plan, 1), lambda model: Complete(model, 1))
+    check_heuristic(
+        RandomModel(random, optimises=True), lambda model, plan: Lns(model, plan, 1), lambda model: Complete(model, 1)
+    )

@@ -2,6 +2,7 @@
 
 import pytest
 from catalogue import CATALOGUE
+from fzn_genet.search.inspection import SolverInspector
 from hypothesis import assume, given, note, settings
 from random_models import RandomModel, as_set, parse_solution
 from solving import randoms
@@ -9,7 +10,6 @@ from solving import randoms
 from fzn_genet.flatzinc.reader import parse
 from fzn_genet.model.model import Assignment
 from fzn_genet.presolve.passes import presolve
-from fzn_genet.search.inspection import SolverInspector
 
 KINDS = [name for name in sorted(CATALOGUE) if not name.startswith(("set_", "bool_")) and not name.endswith("_imp")]
 
@@ -30,7 +30,9 @@ def check_explanations(model, seed):
     printed = [instance.output.render(reduction.restore(Assignment(values))) for values in solutions]
     assert as_set(map(parse_solution, printed)) == as_set(model.assignments)
     literals = {literal for premises, conclusion in inferences for literal in (*premises, conclusion) if literal}
-    models_of = {literal: sum(holds(literal, values) << i for i, values in enumerate(solutions)) for literal in literals}
+    models_of = {
+        literal: sum(holds(literal, values) << i for i, values in enumerate(solutions)) for literal in literals
+    }
     for premises, conclusion in inferences:
         counterexamples = (1 << len(solutions)) - 1 & ~models_of.get(conclusion, 0)
         for premise in premises:

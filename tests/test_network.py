@@ -2,6 +2,7 @@
 
 import pytest
 from catalogue import CATALOGUE
+from fzn_genet.search.inspection import NetworkInspector
 from hypothesis import given, note, settings
 from random_models import RandomModel, parse_solution
 from solving import randoms
@@ -9,7 +10,6 @@ from solving import randoms
 from fzn_genet.flatzinc.reader import parse
 from fzn_genet.model.meaning import find_fault
 from fzn_genet.presolve.passes import make_plan, presolve
-from fzn_genet.search.inspection import NetworkInspector
 
 KINDS = [name for name in sorted(CATALOGUE) if not name.startswith(("set_", "bool_")) and not name.endswith("_imp")]
 

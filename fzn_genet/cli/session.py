@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 from fzn_genet.core.errors import GenetError
@@ -19,6 +19,7 @@ from fzn_genet.portfolio.solving import Solving, Verdict
 POLL = 0.02  # seconds between looks at the clock and the parent process
 GRACE = 0.05  # seconds for the workers to hand in their last slice
 DRIVER_SPEED = 1e6  # bytes of solutions a second that MiniZinc digests without slowing the search
+BACKLOG = 1000  # solutions that may wait for a slow reader before the search waits too
 LAST_LINES = {
     Verdict.OPTIMAL: "==========",
     Verdict.ALL_FOUND: "==========",
@@ -52,10 +53,15 @@ class Session:
         try:
             instance = read(self.path)
             self.log(f"read: {len(instance.model)} variables, {instance.model.row_count} constraints")
-            self.solving = Solving(instance, self.settings, self.events.put, self.log)
+            self.solving = Solving(instance, self.settings, self.announce, self.log)
             self.events.put(self.solving.run())
         except BaseException as error:
             self.events.put(error)
+
+    def announce(self, solution: Solution) -> None:
+        self.events.put(solution)
+        while self.events.qsize() > BACKLOG:
+            sleep(POLL)
 
     def halt_thread(self, unraisable: Any) -> None:
         """Compiled search code cannot raise, so after running out of memory it must not go on."""
@@ -106,7 +112,7 @@ class Session:
             self.next_print = now + max(min((now - self.began) / 20, 0.2), len(text) / DRIVER_SPEED)
 
     def finish(self, reason: str) -> None:
-        while not self.events.empty() and not self.outcome and self.solving and self.solving.instance.optimises:
+        for _ in range(self.events.qsize()):
             self.receive(0)
         self.print_solution()
         if isinstance(self.outcome, MemoryError):

@@ -1,6 +1,7 @@
 """`fzn-genet`: the FlatZinc solver that MiniZinc calls."""
 
 import os
+import sys
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -34,10 +35,18 @@ def solve(path: Path, **options: Any) -> None:
 
 
 solve.params[-1:-1] = [
-    click.Option([choice.flag], type=click.Choice(choice.values, case_sensitive=False), default=choice.default, help=choice.help)
+    click.Option(
+        [choice.flag], type=click.Choice(choice.values, case_sensitive=False), default=choice.default, help=choice.help
+    )
     for choice in CHOICES
 ]
 
 
 def main() -> None:
-    os._exit(run_command(solve, "fzn-genet"))  # without waiting for the search threads, or freeing their memory
+    status = 1
+    try:
+        status = run_command(solve, "fzn-genet")
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(status)  # without waiting for the search threads, or freeing their memory

@@ -26,9 +26,11 @@ cdef class Learner:
     # Learns a clause from the solver's conflict and jumps back to where it infers something. False if the
     # conflict lies within the first `assumed` levels, which may hold any number of decisions.
     cdef bint learn(self, int assumed) noexcept nogil
+    cdef void blame_decisions(self, Literal fact, Literals& decisions) noexcept nogil
     cdef void clean_up(self) noexcept nogil
 
     cdef void mark(self, Literal literal) noexcept nogil
+    cdef void mark_reason(self, int index) noexcept nogil
     cdef int resolve(self) noexcept nogil
     cdef bint is_redundant(self, int index, Value needed, int depth) noexcept nogil
     cdef int build_clause(self, int pivot) noexcept nogil

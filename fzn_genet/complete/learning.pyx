@@ -71,7 +71,6 @@ cdef class Learner:
     cdef int resolve(self) noexcept nogil:
         """Replaces events of the conflict's level by their reasons until one is left, and returns it."""
         cdef int index = self.solver.events.size()
-        cdef Event* event
         while True:
             index -= 1
             if self.notes[index].state != IN_CONFLICT:
@@ -80,12 +79,7 @@ cdef class Learner:
                 return index
             self.open_count -= 1
             self.notes[index].state = UNSEEN
-            event = &self.solver.events[index]
-            self.premises.clear()
-            self.solver.explain(event.reason, Literal(self.notes[index].needed, event.side), index, self.premises)
-            self.solver.work += 6 + 4 * self.premises.size()
-            for premise in self.premises:
-                self.mark(premise)
+            self.mark_reason(index)
 
     cdef bint is_redundant(self, int index, Value needed, int depth) noexcept nogil:
         """Whether the rest of the clause implies this bound of an event."""
@@ -139,6 +133,31 @@ cdef class Learner:
             self.notes[index].state = UNSEEN
         self.touched.clear()
         return glue
+
+    cdef void blame_decisions(self, Literal fact, Literals& decisions) noexcept nogil:
+        """The decisions that a fact follows from."""
+        cdef Event* event
+        decisions.clear()
+        self.notes.resize(max(self.notes.size(), self.solver.events.size()))
+        self.mark(fact)
+        for index in range(<int>self.solver.events.size() - 1, -1, -1):
+            event = &self.solver.events[index]
+            if self.notes[index].state == IN_CONFLICT and event.reason.cause == DECIDED:
+                decisions.push_back(Literal(event.new, event.side))
+            elif self.notes[index].state == IN_CONFLICT:
+                self.mark_reason(index)
+            self.notes[index].state = UNSEEN
+        self.solver.work += self.solver.events.size() // 2
+        self.touched.clear()
+        self.earlier.clear()
+
+    cdef void mark_reason(self, int index) noexcept nogil:
+        cdef Event* event = &self.solver.events[index]
+        self.premises.clear()
+        self.solver.explain(event.reason, Literal(self.notes[index].needed, event.side), index, self.premises)
+        self.solver.work += 6 + 4 * self.premises.size()
+        for premise in self.premises:
+            self.mark(premise)
 
     cdef void clean_up(self) noexcept nogil:
         """At the root, when it is time: forgets the less useful half of the learned clauses, and satisfied ones."""

@@ -41,6 +41,10 @@ cdef struct Buckets:  # a side's watch lists, each for a stretch of thresholds
     Value base
     int first, shift
 
+cdef struct Index:  # into a variable's equality Booleans: `places[first + value - low]`, for values up to `high`
+    Value low, high
+    int first
+
 cdef struct Subscription:
     int propagator, tag
 
@@ -96,6 +100,8 @@ cdef class Solver:
 
     cdef vector[vector[Setting]] equalities  # each variable's Booleans for `it has this value`, sorted by value
     cdef vector[Setting] tested  # what such a Boolean stands for
+    cdef vector[Index] indices
+    cdef vector[int] places
     cdef vector[Value] excluded  # how many of each variable's equality Booleans are false
 
     # Building, at the root.
@@ -126,9 +132,17 @@ cdef class Solver:
     cdef void backtrack(self, int level) noexcept nogil
     cdef int attach(self, Literals& literals, int glue) noexcept nogil
     cdef void watch(self, Literal literal, Literal blocker, int clause) noexcept nogil
-    cdef int equality_from(self, Var x, Value value) noexcept nogil
+    cdef void index_equalities(self) noexcept nogil
+    cdef int search_equalities(self, Var x, Value value) noexcept nogil
     cdef bint propagate_clauses(self, Side side, Value old, Value new) noexcept nogil
     cdef bint propagate_equalities(self, Side side, Value old, Value new) noexcept nogil
+
+    cdef inline int equality_from(self, Var x, Value value) noexcept nogil:
+        """The place of the variable's first equality Boolean for a value from `value` on."""
+        cdef Index* index = &self.indices[x]
+        if index.low <= value <= index.high:
+            return self.places[index.first + value - index.low]
+        return self.search_equalities(x, value)
 
     cdef inline int level(self) noexcept nogil:
         return self.levels.size()

@@ -44,15 +44,27 @@ cdef class Solver:
             self.buckets.push_back(Buckets(0, NONE, 0))
         self.subscriptions.resize(self.lower.size())
         self.equalities.resize(self.tested.size())
+        self.indices.resize(self.tested.size(), Index(1, 0, 0))
         self.excluded.resize(self.tested.size())
         return var
 
-    cdef int equality_from(self, Var x, Value value) noexcept nogil:
-        """The place of the variable's first equality Boolean for a value from `value` on."""
+    cdef void index_equalities(self) noexcept nogil:
+        """Once the building is done."""
+        cdef int place
+        for x in range(self.equalities.size()):
+            low, high = self.model.low[x], self.model.high[x] + 1
+            if self.equalities[x].empty() or high - low > 8 * <Value>self.equalities[x].size() + 64:
+                continue
+            self.indices[x], place = Index(low, high, self.places.size()), 0
+            for value in range(low, high + 1):
+                self.places.push_back(place)
+                place += place < self.equalities[x].size() and self.equalities[x][place].value == value
+
+    cdef int search_equalities(self, Var x, Value value) noexcept nogil:
         cdef Setting* known = self.equalities[x].data()
         cdef int first = 0, last = self.equalities[x].size(), middle
-        if last and 0 <= value - known[0].value < last and known[value - known[0].value].value == value:
-            return value - known[0].value
+        if last and value > known[last - 1].value:
+            return last
         while first < last:
             middle = (first + last) // 2
             if known[middle].value < value:
@@ -69,7 +81,7 @@ cdef class Solver:
         cdef bint inside = self.low(x) < value < self.high(x) and self.model.contains(x, value)
         if inside and not known and self.tested[boolean].var == NONE and not self.is_fixed(boolean):
             self.equalities[x].insert(self.equalities[x].begin() + place, Setting(boolean, value))
-            self.tested[boolean] = Setting(x, value)
+            self.tested[boolean], self.indices[x] = Setting(x, value), Index(1, 0, 0)
         else:
             same = self.equals(x, value)
             self.add_implication(same, truth_of(boolean))

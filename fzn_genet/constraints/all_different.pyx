@@ -184,7 +184,7 @@ cdef class Distinct(Propagator):
         if new < solver.least(2 * var + (tag & 1)):
             return True
         if solver.is_fixed(var):
-            return self.take(solver, tag >> 1)
+            return solver.latest[2 * var + (tag & 1)] < solver.latest[2 * var + 1 - (tag & 1)] or self.take(solver, tag >> 1)
         if self.spelt_out[tag >> 1]:
             return True
         solver.work += self.scope.size()

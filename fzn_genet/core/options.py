@@ -22,7 +22,9 @@ def choice(values: str, help: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    engine: str = choice("auto egenet complete", "Search with local search, with clause learning, or with both together")
+    engine: str = choice(
+        "auto egenet complete", "Search with local search, with clause learning, or with both together"
+    )
     ordering: str = choice("auto random fixed mwo mdpo meio mio ffp sfp", "The order in which EGENET repairs variables")
     lcc: str = choice("off on", "Lazy constraint consistency: EGENET removes values that it finds to have no support")
     preprocess: str = choice("auto none bounds ac sac-bounds sac", "The consistency to enforce before search")

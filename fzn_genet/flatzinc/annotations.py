@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
@@ -52,12 +53,14 @@ class ToTerms(Transformer[Token, Term]):
 
 @cache
 def parser() -> Lark:
-    return Lark.open("annotations.lark", rel_to=__file__, parser="lalr", transformer=ToTerms(), maybe_placeholders=False)
+    return Lark.open(
+        "annotations.lark", rel_to=__file__, parser="lalr", transformer=ToTerms(), maybe_placeholders=False
+    )
 
 
 def apply_annotations(items: Items) -> None:
     try:
-        pending = [parser().parse(items.annotations)]
+        pending = [cast(Term, parser().parse(items.annotations))]
     except UnexpectedInput:
         items.fail("the solve item's annotations are malformed")
     while pending:

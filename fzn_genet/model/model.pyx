@@ -40,6 +40,17 @@ cdef class Model(Domains):
         """A measure of the effort that one pass over the model takes."""
         return self.low.size() + self.rows.size() + self.variables.size() + self.numbers.size() // 4
 
+    @property
+    def choices(self):
+        """How many entries its look-ups and elements can select, and how many arcs its circuits can take."""
+        cdef Value total = 0
+        for row in self.rows:
+            if row.kind == ELEMENT or row.kind == LOOKUP and not row.width:
+                total += entry_count(&row)
+            elif CIRCUIT <= row.kind <= INVERSE or row.kind == DIFFN:
+                total += <Value>row.arity * row.arity // (1 if row.kind < INVERSE else 4)
+        return total
+
     def add_branching(self, variables, VariableRule variable_rule, ValueRule value_rule):
         self.branchings.push_back(Branching(self.branched.size(), len(variables), variable_rule, value_rule))
         for var in variables:

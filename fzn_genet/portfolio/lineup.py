@@ -1,6 +1,6 @@
 """Which engines each worker runs, and the share of its time that each has before any has paid off."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,9 +8,12 @@ from fzn_genet.portfolio.engine import Engine
 from fzn_genet.portfolio.prover import Prover
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.search.annealing import Annealing
+from fzn_genet.search.cores import Cores
 from fzn_genet.search.lns import Lns
 from fzn_genet.search.orderings import OrderedRepair
 from fzn_genet.search.repair import Repair
+
+MOST_CHOICES = 8_000_000  # past this, clause learning would need gigabytes, and `auto` leaves it out
 
 
 @dataclass(frozen=True)
@@ -19,29 +22,39 @@ class Entry:
     build: Callable[[], Engine]
     share: float
     needs_solution: bool = False
+    is_specialist: bool = False
 
 
 def lineup(stage: Stage, worker: int) -> list[Entry]:
-    settings = stage.settings
-    seed = settings.seed * 1009 + worker
-    proves = settings.engine != "egenet" and (worker == 0 or (settings.engine == "complete" and not stage.enumerates) or worker % 4 == 3)
-    proves = proves and not (stage.enumerates and worker > 0)
-    leans_local = settings.threads > 1 and worker % 2 == 1
-    entries = []
-    for structure in stage.structures if settings.engine != "complete" else []:
-        build = partial(structure.build, seed)
-        entries.append(Entry(structure.specialist, build, structure.share, structure.needs_solution))
-    if proves:
-        free = settings.free_search and worker % 2 == 1
-        entries.append(Entry("complete", lambda: Prover(stage, seed, free=free), 3 if settings.threads > 1 else 1.5))
-    if settings.engine != "complete":
-        local = 1 if leans_local or settings.threads == 1 else 0.3
-        entries.append(Entry("egenet", lambda: repair(stage, seed, worker), local))
-        if stage.optimises:
-            entries.append(Entry("annealing", lambda: Annealing(stage.plan, seed), 0.7 * local, needs_solution=True))
-    if settings.engine != "egenet" and stage.optimises:
-        entries.append(Entry("lns", lambda: Lns(stage.model, stage.plan, seed), 1.5, needs_solution=True))
+    """With several workers, the even ones lean towards clause learning and the odd ones towards local search."""
+    engine, seed = stage.settings.engine, stage.settings.seed * 1009 + worker
+    lean = 1 if stage.settings.threads == 1 else 3 if worker % 2 else 1 / 3
+    entries: list[Entry] = []
+    if engine == "complete" or (engine == "auto" and stage.model.choices <= MOST_CHOICES):
+        entries += exact_engines(stage, worker, seed)
+    if engine != "complete":
+        entries += local_engines(stage, worker, seed, lean)
     return entries
+
+
+def exact_engines(stage: Stage, worker: int, seed: int) -> Iterator[Entry]:
+    settings = stage.settings
+    only_prover = settings.engine == "complete" and not stage.optimises
+    if worker == 0 or (not stage.enumerates and (only_prover or worker % 4 == 2)):
+        yield Entry("complete", partial(Prover, stage, seed, free=worker % 4 > 0), 2.5 if settings.engine == "complete" else 1.5)
+    if stage.optimises:
+        yield Entry("lns", lambda: Lns(stage.model, stage.plan, seed), 1.5, needs_solution=True)
+        if worker == min(1, settings.threads - 1) and stage.survey.cost_term_count > 2:
+            yield Entry("cores", partial(Cores, stage.model, seed), 0.5)
+
+
+def local_engines(stage: Stage, worker: int, seed: int, lean: float) -> Iterator[Entry]:
+    for structure in stage.structures:
+        build = partial(structure.build, seed)
+        yield Entry(structure.specialist, build, structure.share, structure.needs_solution, is_specialist=True)
+    yield Entry("egenet", partial(repair, stage, seed, worker), lean)
+    if stage.optimises:
+        yield Entry("annealing", lambda: Annealing(stage.plan, seed), 0.7 * lean, needs_solution=True)
 
 
 def repair(stage: Stage, seed: int, worker: int) -> Engine:
@@ -49,4 +62,4 @@ def repair(stage: Stage, seed: int, worker: int) -> Engine:
     lcc = settings.lcc == "on"
     if settings.ordering != "auto" or lcc:
         return OrderedRepair(stage.plan, seed, settings.ordering, lcc, enumerates=stage.enumerates)
-    return Repair(stage.plan, seed, graded=worker % 3 != 2, enumerates=stage.enumerates)
+    return Repair(stage.plan, seed, graded=worker % 2 == 0, enumerates=stage.enumerates)

@@ -10,6 +10,7 @@ from fzn_genet.portfolio.incumbent import Incumbent
 from fzn_genet.portfolio.structures import Structure, recognise
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.presolve.plan import Plan
+from fzn_genet.presolve.survey import Survey
 
 
 class Stage:
@@ -51,8 +52,12 @@ class Stage:
         return self._plan
 
     @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.model)
+
+    @cached_property
     def structures(self) -> list[Structure]:
-        found = [] if self.enumerates else list(recognise(self.model, self.plan))
+        found = [] if self.enumerates else list(recognise(self.survey, self.plan))
         for structure in found:
             self.log(f"recognised {structure.description}")
         return found

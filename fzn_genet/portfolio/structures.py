@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from fzn_genet.model.model import Model
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.presolve.arcs import find_arcs
 from fzn_genet.presolve.packings import find_bins, find_cover
@@ -31,12 +30,14 @@ class Structure:
     needs_solution: bool = False
 
 
-def recognise(model: Model, plan: Plan) -> Iterator[Structure]:
-    survey = Survey(model)
+def recognise(survey: Survey, plan: Plan) -> Iterator[Structure]:
+    model = survey.model
     if schedule := find_schedule(survey):
         machines = find_machines(schedule, model)
         if schedule.is_whole:
-            yield Structure(str(schedule), "priority lists", partial(ListEvolution, schedule, plan), 0.5 if machines else 8)
+            yield Structure(
+                str(schedule), "priority lists", partial(ListEvolution, schedule, model, plan), 0.5 if machines else 8
+            )
         else:
             yield Structure(str(schedule), "priority lists", partial(ListAnnealing, schedule, plan), 1.5)
         if machines:

@@ -7,6 +7,7 @@ from fzn_genet.portfolio.engine import Engine
 from fzn_genet.portfolio.incumbent import WrongSolution
 from fzn_genet.portfolio.lineup import Entry
 from fzn_genet.portfolio.stage import Stage
+from fzn_genet.search.cores import Cores
 
 SHORTEST_SLICE = 1_000_000
 LONGEST_SLICE = 6_000_000
@@ -14,6 +15,7 @@ MEMORY = 0.12  # gains fade over this share of the work done so far
 FLOOR = 0.25  # of the time is shared out without regard to gains
 BUILDING = 60  # work, for each unit of the model's size, that an engine waits for before it is built
 DOUBT = 0.08  # of its share is left to a specialist that has turned out not to know the whole model
+FAME = 3  # how many times its share an engine gains by having found all the latest solutions
 FIRST_EXCHANGE = 60_000_000
 
 
@@ -26,17 +28,20 @@ class Member:
     clock: float = 0  # its work over its share; the member that is furthest behind goes next
     gain: float = 0
     work: float = 0
+    fame: float = 0  # its part in the latest solutions, however long ago
     total_work: int = 0
     solutions: int = 0
 
     @property
     def share(self) -> float:
-        return self.entry.share * (1 if getattr(self.engine, "trusted", True) else DOUBT)
+        return (1 + FAME * self.fame) * self.entry.share * (1 if getattr(self.engine, "trusted", True) else DOUBT)
 
 
 class Worker:
     def __init__(self, stage: Stage, entries: list[Entry]) -> None:
-        self.stage, self.members = stage, [Member(entry, clock=BUILDING * stage.model.size / entry.share) for entry in entries]
+        self.stage, self.members = stage, [Member(entry) for entry in entries]
+        for member in self.members:
+            member.clock = 0 if member.entry.is_specialist else BUILDING * stage.model.size / member.share
         self.work = self.gained_at = 0
         self.now = 0.0
         self.next_exchange = FIRST_EXCHANGE
@@ -58,6 +63,8 @@ class Worker:
         gain = 0.0
         if solution := engine.run(self.slice()):
             gain = self.submit(member, solution, best)
+        if isinstance(engine, Cores) and not member.retired:
+            stage.raise_bound(engine.bound)
         if engine.refuted and not member.retired:
             stage.refute()
         member.retired |= engine.exhausted
@@ -99,6 +106,8 @@ class Worker:
         member.work += work
         if gain:
             self.gained_at = self.work
+            for other in self.members:
+                other.fame += ((other is member) - other.fame) / 4
         rates = {id(other): other.gain / (other.work + SHORTEST_SLICE) for other in ready}
         by_prior = min(1.0, FLOOR + 1.5 * (1 - self.gained_at / self.work)) if any(rates.values()) else 1.0
         share = by_prior * member.share / sum(other.share for other in ready)

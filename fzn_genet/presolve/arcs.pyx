@@ -29,6 +29,7 @@ cdef void read_big_m_rows(Model model, map[Var, Arc]& arcs, vector[Var]& loads) 
     cdef map[Var, int] stop_of
     cdef Var[2] ends
     cdef Var switch
+    cdef Value step = 0
     for index in range(model.rows.size()):
         row = &model.rows[index]
         if row.kind != Kind.AT_MOST or row.arity != 3 or not model.is_true(row.result):
@@ -104,9 +105,9 @@ cdef void build(Survey survey, Routes routes, map[Var, Arc]& arcs, vector[Var]& 
     for term in survey.cost_terms:
         prices[term.var] += term.value
     for node in range(stops):
-        routes.stops.push_back(Stop(survey.model.low[loads[node]], survey.model.high[loads[node]], 0, node * count, False))
+        routes.stops.push_back(Stop(survey.model.low[loads[node]], survey.model.high[loads[node]], 0, node * count, False, loads[node], 1))
     for node in range(stops, count):
-        routes.stops.push_back(Stop(-LIMIT, LIMIT, 0, NONE, True))
+        routes.stops.push_back(Stop(-LIMIT, LIMIT, 0, NONE, True, NONE, 1))
         routes.is_anchor[node] = True
         for other in range(stops, count):
             routes.costs[node * count + other] = 0 if other != node or fleet == 1 else FORBIDDEN

@@ -43,14 +43,11 @@ def find_permutation(Survey survey):
         row = &survey.model.rows[index]
         if row.kind != Kind.ALL_DIFFERENT or row.size or not 5 <= row.arity <= LARGEST:
             continue
-        if survey.cost_terms.size() == 1:
-            line = FlowLine()
-            if read_line(survey, row, line):
-                return line
-        else:
-            cost = QuadraticCost()
-            if read_pairs(survey, row, cost):
-                return as_tour(cost) or cost
+        cost, line = QuadraticCost(), FlowLine()
+        if read_pairs(survey, row, cost):
+            return as_tour(cost) or cost
+        if survey.cost_terms.size() <= 2 and read_line(survey, row, line):
+            return line
     return None
 
 

@@ -21,6 +21,9 @@ cdef class Plan:
     cdef vector[int] tentative  # definitions to drop if they would close a cycle
     cdef vector[Setting] absorbed  # rows, as values, that hold by themselves once a variable is defined
 
+    cdef void derive_decisions(self, Value* values) noexcept nogil
+    cdef bint compute(self, const Row* row, Value* values) noexcept nogil
+
     cdef inline bint is_decision(self, Var var) noexcept nogil:
         return self.definer[var] == -1 and not self.model.is_fixed(var)
 

@@ -1,7 +1,9 @@
 """The plan that local search follows, and helpers for the passes that make it."""
 from cython cimport final
+from libcpp.unordered_map cimport unordered_map
 
-from fzn_genet.core.types cimport NONE
+from fzn_genet.core.types cimport NONE, Wide, saturate
+from fzn_genet.model.meaning cimport evaluate
 from fzn_genet.model.model cimport TRUE, Kind
 from fzn_genet.model.ranges cimport result_range, sum_range, term_range
 
@@ -22,6 +24,36 @@ cdef class Plan:
     @property
     def decisions(self):
         return [var for var in range(self.definer.size()) if self.is_decision(var)]
+
+    cdef void derive_decisions(self, Value* values) noexcept nogil:
+        """Those that the plan added, from the model's own variables."""
+        for origin in self.origins:
+            if origin.value == NONE or values[origin.source]:
+                values[origin.var] = values[origin.source] if origin.value == NONE else origin.value
+
+    cdef bint compute(self, const Row* row, Value* values) noexcept nogil:
+        """Gives a definition's variables their values, from scratch. False if one falls outside its domain."""
+        cdef Var* scope = self.model.scope(row)
+        cdef Value* data = self.model.data(row)
+        cdef Wide result = row.constant
+        cdef unordered_map[Value, Value] totals
+        cdef int count = row.width if row.kind == Kind.LOADS else row.arity // 2
+        if row.kind == Kind.LOADS or row.kind == Kind.INVERSE:
+            for i in range(count):
+                totals[values[scope[i]]] += data[i] if row.kind == Kind.LOADS else data[0] + i
+            for j in range(count, row.arity):
+                values[scope[j]] = totals[data[j] if row.kind == Kind.LOADS else data[1] + j - count]
+                if not self.model.contains(scope[j], values[scope[j]]):
+                    return False
+            return True
+        if row.defines != row.result:
+            for i in range(row.arity):
+                result -= data[i] * values[scope[i]] if scope[i] != row.defines else 0
+            result *= coefficient_of(self.model, row, row.defines)
+        elif not evaluate(self.model, row, values, &result):
+            return False
+        values[row.defines] = saturate(result)
+        return self.model.contains(row.defines, values[row.defines])
 
 
 cdef Var define_sum(Model model, Value constant) noexcept nogil:

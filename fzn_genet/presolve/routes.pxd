@@ -16,6 +16,8 @@ cdef struct Stop:  # what one node does to a quantity that builds up along a rou
     Value step  # to the next node
     int transits  # where further steps start that depend on the next node, or NONE
     bint resets  # the next node starts afresh
+    Var var
+    int direction  # the quantity is the variable times this
 
 
 @final

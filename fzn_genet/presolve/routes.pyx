@@ -113,12 +113,15 @@ cdef void read_dimensions(Survey survey, Routes routes) noexcept nogil:
                         dimension_of[key + direction] = add_dimension(survey, routes, entries, direction)
                     set_step(routes, &routes.stops[dimension_of[key + direction] * routes.count + node], stop, direction)
     drop_idle_dimensions(routes)
+    for node in range(routes.count if routes.dimensions else 0):
+        if routes.stops[node].resets and routes.cost(node, node) == FORBIDDEN:
+            routes.is_anchor[node] = True
 
 
 cdef int add_dimension(Survey survey, Routes routes, const Var* entries, int direction) noexcept nogil:
     for var in entries[:routes.count]:
         low, high = direction * survey.model.low[var], direction * survey.model.high[var]
-        routes.stops.push_back(Stop(min(low, high), max(low, high), 0, NONE, True))
+        routes.stops.push_back(Stop(min(low, high), max(low, high), 0, NONE, True, var, direction))
     routes.dimensions += 1
     return routes.dimensions - 1
 

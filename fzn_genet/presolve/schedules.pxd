@@ -16,7 +16,7 @@ cdef struct Disjunction:  # b >= a + forward, or a >= b + backward; unless the g
     int a, b
     Gap forward, backward
     Setting guard  # its variable is NONE if there is none
-    Setting order  # a Boolean of a big-M pair, and its value for `a` first
+    Var order  # the Boolean of a big-M pair, true for `a` first; or NONE
 
 cdef struct Use:
     int event  # NONE for a task at a fixed time
@@ -28,7 +28,7 @@ cdef struct Use:
 @final
 cdef class Schedule:
     """Events are the time variables. Their precedences have no cycle, and `order` is one that respects them."""
-    cdef readonly vector[Var] events
+    cdef vector[Var] events
     cdef vector[int] order
     cdef vector[Precedence] precedences
     cdef vector[Disjunction] disjunctions
@@ -37,6 +37,8 @@ cdef class Schedule:
     cdef int goal  # the event that is the cost, or NONE
     cdef readonly bint is_rigid  # all its gaps, durations and demands are constants
     cdef readonly bint is_whole  # the model has nothing else
+
+    cdef void describe(self, const Value* starts, Value* values) noexcept nogil
 
 
 cdef inline Value size_of(Gap gap, const Value* values) noexcept nogil:

@@ -21,6 +21,17 @@ cdef class Schedule:
             f"{self.disjunctions.size()} disjunctions and {self.capacities.size()} resources"
         )
 
+    @property
+    def variables(self):
+        return self.events + [pair.order for pair in self.disjunctions if pair.order != NONE]
+
+    cdef void describe(self, const Value* starts, Value* values) noexcept nogil:
+        for event in range(self.events.size()):
+            values[self.events[event]] = starts[event]
+        for pair in self.disjunctions:
+            if pair.order != NONE:
+                values[pair.order] = starts[pair.a] < starts[pair.b]
+
 
 def find_schedule(Survey survey):
     cdef Reader reader = Reader(survey)
@@ -146,7 +157,7 @@ cdef class Reader:
                 guard = Setting(var, truth)
             else:
                 return False
-        if options.size() != 2 or not self.add_disjunction(options[0], options[1], guard, Setting(NONE, 0)):
+        if options.size() != 2 or not self.add_disjunction(options[0], options[1], guard, NONE):
             return False
         self.understood[index] = self.understood[sources[0]] = self.understood[sources[1]] = True
         return True
@@ -167,16 +178,16 @@ cdef class Reader:
                     if self.model.scope(row)[i] == switch and absolute(big) > 1:
                         options[big > 0] = self.from_start(self.as_difference(row, 1, row.constant - max(big, 0), switch))
                         rows[big > 0] = other
-            if self.add_disjunction(options[1], options[0], Setting(NONE, 0), Setting(switch, 1)):
+            if self.add_disjunction(options[1], options[0], Setting(NONE, 0), switch):
                 self.understood[rows[0]] = self.understood[rows[1]] = True
                 return True
         return False
 
-    cdef bint add_disjunction(self, Difference first, Difference second, Setting guard, Setting order) noexcept nogil:
+    cdef bint add_disjunction(self, Difference first, Difference second, Setting guard, Var order) noexcept nogil:
         if first.before == NONE or first.before != second.after or first.after != second.before:
             return False
         cdef Disjunction pair = Disjunction(self.event(first.before), self.event(first.after), first.gap, second.gap, guard, order)
-        if order.var != NONE or not self.is_implied(&pair):
+        if order != NONE or not self.is_implied(&pair):
             self.schedule.disjunctions.push_back(pair)
         return True
 

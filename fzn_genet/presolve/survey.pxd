@@ -12,6 +12,7 @@ cdef class Survey:
     cdef Occurrences occurrences
     cdef vector[int] definer  # the row that computes each variable, or that the compiler says defines it; or NONE
     cdef vector[Setting] cost_terms  # the cost as a sum, with each term's coefficient
+    cdef Value cost_constant
     cdef vector[Setting] subtotals  # the variables on the way down to those
     cdef vector[Value] scratch
 

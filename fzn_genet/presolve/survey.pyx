@@ -1,7 +1,7 @@
 """What the recognisers ask about a model: the terms of its cost, and which variables are functions of just one other."""
 from cython cimport final
 
-from fzn_genet.core.types cimport NONE, Wide, absolute, saturate
+from fzn_genet.core.types cimport LIMIT, NONE, Wide, absolute, magnitude, saturate
 from fzn_genet.model.meaning cimport evaluate
 from fzn_genet.model.model cimport Kind
 from fzn_genet.presolve.plan cimport coefficient_of
@@ -22,6 +22,10 @@ cdef class Survey:
                         self.definer[row.defines] = index
             if model.cost != NONE:
                 unfold_cost(self)
+
+    @property
+    def cost_term_count(self):
+        return self.cost_terms.size()
 
     cdef bint is_constraint(self, int index) noexcept nogil:
         """Rather than the definition of a variable."""
@@ -79,15 +83,24 @@ cdef void unfold_cost(Survey self) noexcept nogil:
         term = pending.back()
         pending.pop_back()
         index = summing_row(self, term.var, used)
-        if index == NONE or absolute(term.value) > 1 << 30:
+        if index == NONE or magnitude(term.value) * weight_of(self.model, &self.model.rows[index]) > LIMIT // 1024:
             self.cost_terms.push_back(term)
             continue
         row, used[index], self.definer[term.var] = &self.model.rows[index], True, index
         self.subtotals.push_back(term)
         own = coefficient_of(self.model, row, term.var)
+        self.cost_constant += term.value * own * row.constant
         for i in range(row.arity):
             if self.model.scope(row)[i] != term.var:
-                pending.push_back(Setting(self.model.scope(row)[i], saturate(<Wide>(-term.value * own) * self.model.data(row)[i])))
+                pending.push_back(Setting(self.model.scope(row)[i], -term.value * own * self.model.data(row)[i]))
+
+
+cdef Wide weight_of(Model model, const Row* row) noexcept nogil:
+    cdef Wide total = magnitude(row.constant)
+    for i in range(row.arity):
+        var = model.scope(row)[i]
+        total += magnitude(model.data(row)[i]) * max(-model.low[var], model.high[var])
+    return total
 
 
 cdef int summing_row(Survey self, Var var, vector[char]& used) noexcept nogil:

@@ -3,7 +3,7 @@ from libcpp.vector cimport vector
 
 from fzn_genet.complete.activity cimport Activity
 from fzn_genet.complete.literals cimport Literal
-from fzn_genet.complete.solver cimport Solver
+from fzn_genet.complete.solver cimport Literals, Solver
 from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Var
 from fzn_genet.model.model cimport Branching
@@ -17,10 +17,13 @@ cdef class Brancher:
     cdef vector[Value] guide  # values to head for: those of the best solution
     cdef vector[char] leaning  # 1 where a lower value costs less, -1 where a higher one does
     cdef vector[Value] cursors  # each annotation's first variable that may not be fixed
+    cdef Literals assumptions  # decided first, in order; `choose` gives even one that is false
+    cdef Value assumed  # how many of them hold
     cdef bint annotated, guided
     cdef double greed  # how often a term of the cost heads for its cheap end rather than for the guide
     cdef double noise  # how often the guide is ignored
 
+    cdef void grow(self) noexcept nogil
     # False if every variable is fixed.
     cdef bint choose(self, Literal* decision) noexcept nogil
     cdef Var select(self, int index) noexcept nogil

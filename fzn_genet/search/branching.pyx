@@ -11,11 +11,20 @@ cdef class Brancher:
     def __init__(self, Solver solver, Activity activity, Random random):
         self.solver, self.activity, self.random = solver, activity, random
         self.cursors.resize(solver.model.branchings.size())
-        self.leaning.resize(solver.tested.size())
+        self.grow()
+
+    cdef void grow(self) noexcept nogil:
+        self.leaning.resize(self.solver.tested.size())
+        self.guide.resize(self.solver.tested.size() if self.guide.size() else 0)
 
     cdef bint choose(self, Literal* decision) noexcept nogil:
         cdef Var var
         cdef bint guided = self.guided and not self.guide.empty() and not (self.noise and self.random.chance(self.noise))
+        while self.assumed < self.assumptions.size():
+            decision[0] = self.assumptions[self.assumed]
+            if not self.solver.holds(decision[0]):
+                return True
+            self.solver.store(&self.assumed, self.assumed + 1)
         for index in range(self.cursors.size() if self.annotated else 0):
             var = self.select(index)
             if var == NONE:

@@ -73,7 +73,11 @@ cdef class Complete(TreeSearch):
         if not self.restart():
             return False
         self.brancher.annotated = not self.ignores_annotations and self.annotated_work <= self.free_work * (P[0] if P[0] else 0.5)
-        self.brancher.guided = not self.brancher.annotated or self.best.empty() or self.restarts % 3 == 0
+        if self.best.empty():
+            self.brancher.guided = self.restarts % 4 == 0 if self.model.hints.size() else not self.brancher.annotated and self.restarts // 16 % 2 == 1 and P[2] == 0
+            self.longest_dive = 0 if self.restarts % 32 == 0 else self.longest_dive
+        else:
+            self.brancher.guided = self.restarts % 3 == 0 if self.brancher.annotated else self.restarts % 8 < (P[3] if P[3] else 8)
         self.brancher.greed = 0.5 if self.restarts % 4 == 3 else 0
         self.last_conflict = self.learner.conflicts + (<Work>P[1] if P[1] else RESTART_CONFLICTS) * luby(self.restarts // 2 + 1)
         self.assumed, self.running = 0, True

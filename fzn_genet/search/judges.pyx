@@ -1,23 +1,23 @@
 """Completes a specialist's proposal to a solution of the whole model, or turns it down."""
 from cython cimport final
 
-from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport NONE, UNBOUNDED
-from fzn_genet.local.network cimport Move
-from fzn_genet.model.model cimport Model
+from fzn_genet.model.meaning cimport holds
+from fzn_genet.model.model cimport Kind, Model
+from fzn_genet.model.occurrences cimport Occurrences
 from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
-from fzn_genet.search.wiring cimport Wiring
 
 cdef Work CONFLICTS = 30  # for filling in what a proposal leaves open
 
 
 def judge_for(Model model, Plan plan, variables):
-    """The network, if the variables settle all its decisions; otherwise the complete solver."""
-    cdef Wiring wiring = Wiring(plan, Random(0), False)
+    """The plan's definitions, if the variables settle all its decisions; otherwise the complete solver."""
+    cdef Occurrences occurrences = Occurrences(plan.model)
     given = set(variables)
-    given.update(origin.var for origin in plan.origins if origin.source in given)
-    cdef Judge judge = NetworkJudge(wiring) if given.issuperset(<list>wiring.decisions) else SolverJudge(model)
+    given.update([origin.var for origin in plan.origins if origin.source in given])
+    settled = all([var in given or not occurrences.count(var) for var in plan.decisions])
+    cdef Judge judge = PlanJudge(plan) if settled else SolverJudge(model)
     judge.given = variables
     return judge
 
@@ -31,28 +31,34 @@ cdef class Judge:
 
 
 @final
-cdef class NetworkJudge(Judge):
-    cdef Wiring wiring
-    cdef Move settings
+cdef class PlanJudge(Judge):
+    cdef Plan plan
+    cdef vector[Value] values
 
-    def __init__(self, Wiring wiring):
-        self.wiring = wiring
+    def __init__(self, Plan plan):
+        self.plan, self.values = plan, plan.model.low
 
     cdef bint accepts(self, Assignment proposal) noexcept nogil:
-        self.work += 2 * self.given.size()
-        self.wiring.decisions_for(proposal, self.settings)
-        for setting in self.settings:
-            if not self.wiring.model.contains(setting.var, setting.value):
+        cdef Value* values = self.values.data()
+        self.work += 3 * self.given.size()
+        for var in self.given:
+            values[var] = proposal.values[var]
+            if self.plan.definer[var] == NONE and not self.plan.model.contains(var, values[var]):
                 return False
-        before = self.wiring.net.work
-        self.wiring.net.apply(self.settings.data(), self.settings.size())
-        self.wiring.net.commit()
-        self.work += self.wiring.net.work - before
-        self.cost = self.wiring.net.cost()
-        return not self.wiring.net.broken
+        self.plan.derive_decisions(values)
+        for index in self.plan.order:
+            row = &self.plan.model.rows[index]
+            self.work += 3 + (row.arity if row.kind != Kind.ELEMENT else 0) * (1 if row.kind < Kind.NVALUE else 10)
+            if row.defines != NONE or row.kind == Kind.LOADS or row.kind == Kind.INVERSE:
+                if row.kind != Kind.DROPPED and not self.plan.compute(row, values):
+                    return False
+            if row.defines == NONE and not holds(self.plan.model, row, values):
+                return False
+        self.cost = values[self.plan.model.cost] if self.plan.model.cost != NONE else 0
+        return True
 
     cdef void write_solution(self, Assignment solution) noexcept nogil:
-        self.wiring.write_solution(solution)
+        solution.values.assign(self.values.begin(), self.values.begin() + self.plan.source_count)
 
 
 @final

@@ -63,8 +63,6 @@ cdef class LocalSearch:
         """Goes on from values that need not be a solution."""
         with nogil:
             self.wiring.decisions_for(values, self.settings)
-            for i in range(self.settings.size()):
-                self.settings[i].value = self.net.model.nearest(self.settings[i].var, self.settings[i].value)
             self.jump(self.settings)
 
     def report(self):

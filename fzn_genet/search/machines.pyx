@@ -64,8 +64,7 @@ cdef class MachineSearch(Specialist):
     cdef int tenure
 
     def __init__(self, Schedule schedule, machines, Model model, Plan plan, seed):
-        orders = [pair.order.var for pair in schedule.disjunctions if pair.order.var != NONE]
-        super().__init__(model, plan, seed, schedule.events + orders)
+        super().__init__(model, plan, seed, schedule.variables)
         self.schedule, self.machines, self.graph = schedule, machines, ScheduleBuilder(schedule, model)
         self.graph.measure(model.low.data())
         self.tasks.resize(self.graph.count)
@@ -93,10 +92,8 @@ cdef class MachineSearch(Specialist):
 
     cdef void describe(self, Value* values) noexcept nogil:
         for event in range(self.tasks.size()):
-            values[self.schedule.events[event]] = self.tasks[event].head
-        for pair in self.schedule.disjunctions:
-            if pair.order.var != NONE:
-                values[pair.order.var] = self.tasks[pair.a].head < self.tasks[pair.b].head
+            self.graph.starts[event] = self.tasks[event].head
+        self.schedule.describe(self.graph.starts.data(), values)
 
     cdef Value retime(self, int first, int last) noexcept nogil:
         """Heads from one place in the order on, and tails up to another. Returns the makespan."""

@@ -42,35 +42,34 @@ cdef class Repair(LocalSearch):
     cdef void on_solution(self) noexcept nogil:
         cdef Work pause = self.net.work - self.solution_at
         self.stride = min(2 * self.stride, <Value>1 << 50) if pause < 50_000 + 20 * self.wiring.ceilings.size() else 1
-        self.solution_at = self.net.work
+        self.solution_at, self.fewest_ever, self.fewest = self.net.work, MANY, MANY
         self.restart_at = max(self.restart_at, self.net.work + RESTART_WORK // 2)
         self.aim_at(self.best_cost - (self.stride if self.wiring.ceilings.size() else 1))
 
     cdef void restart(self) noexcept nogil:
-        cdef double merit = self.best_cost < self.cost_at_restart
-        if not self.has_solution:
+        cdef double merit = 1
+        if self.best_cost == self.cost_at_restart:
             self.fewest_ever = min(self.fewest_ever, self.fewest)
             merit = pow((1.0 + self.fewest_ever) / (1.0 + self.fewest), 4)
+            merit *= 0.5 if not self.has_solution or self.wiring.ceilings.size() else 0
         self.merits[self.style_index] += (merit - self.merits[self.style_index]) * (1 if self.restarts < STYLE_COUNT else 0.4)
         self.restarts += 1
         self.fade_weights(0, 0)
         self.draw_style()
-        if self.has_solution and self.net.model.cost != NONE:
+        if self.has_solution and self.net.model.cost != NONE and (self.wiring.ceilings.empty() or self.random.chance(0.3)):
             self.return_to_best()
             self.net.pressure = 0.01 / self.cost_step
             self.perturb(self.random.below(4))
-        elif self.random.chance(0.25):
+        elif self.random.chance(0.05 if self.has_solution else 0.25):
             self.perturb(min(self.wiring.decisions.size() // 4 + 1, 500))
             self.arrange()
 
     cdef void step(self) noexcept nogil:
         cdef bint optimising = self.has_solution and self.net.model.cost != NONE, pressing
-        cdef int hard = self.net.violated.size(), total = hard
+        cdef int total = self.net.violated.size()
         if self.net.work > self.restart_at:
             self.restart()
             return
-        if hard < self.fewest:
-            self.fewest, self.restart_at = hard, max(self.restart_at, self.net.work + RESTART_WORK // 2)
         if optimising and self.wiring.ceilings.size():
             if self.stride > 1 and self.net.work - self.solution_at > 200_000 + 100 * self.wiring.ceilings.size():
                 self.stride //= 4
@@ -78,6 +77,8 @@ cdef class Repair(LocalSearch):
                 self.aim_at(self.best_cost - max(self.stride, 1))
                 self.stride = max(self.stride, 1)
             total += self.net.missed_goals.size()
+        if total < self.fewest and (total or not optimising) and self.net.work > self.style_began + RESTART_WORK // 4:
+            self.fewest, self.restart_at = total, max(self.restart_at, self.net.work + RESTART_WORK // 2)
         pressing = optimising and (total == 0 or self.style.strict and self.wiring.ceilings.empty() and self.net.cost() > self.target
                                    and self.random.below(total + 1) < self.style.parts)
         if total == 0 and not pressing:

@@ -11,7 +11,8 @@ from fzn_genet.presolve.routes cimport FORBIDDEN, Spelling
 cdef class RouteSearch(Specialist):
     def __init__(self, Routes routes, Model model, Plan plan, seed, int width):
         cdef vector[pair[Value, int]] by_cost
-        super().__init__(model, plan, seed, sorted({var for var in routes.variables if var != NONE}))
+        quantities = {stop.var for stop in routes.stops if stop.var != NONE and not model.is_fixed(stop.var)}
+        super().__init__(model, plan, seed, sorted({var for var in routes.variables if var != NONE}), sorted(quantities))
         self.routes, self.width = routes, min(width, routes.count - 1)
         with nogil:
             for node in range(routes.count):

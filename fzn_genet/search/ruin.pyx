@@ -92,6 +92,14 @@ cdef class RuinAndRecreate(RouteSearch):
         self.refresh()
         return self.total
 
+    cdef void describe(self, Value* values) noexcept nogil:
+        """Each quantity's variable is as low as it can be."""
+        RouteSearch.describe(self, values)
+        for k in range(self.windows.size()):
+            stop = &self.routes.stops[k]
+            if stop.var != NONE:
+                values[stop.var] = self.windows[k].earliest if stop.direction > 0 else -self.windows[k].latest
+
     cdef void refresh(self) noexcept nogil:
         self.total = self.length()
         self.absent.clear()
@@ -113,7 +121,7 @@ cdef class RuinAndRecreate(RouteSearch):
         """The arcs out of the nodes from `first` to `last` are new."""
         cdef Stop* stops
         cdef Window* windows
-        cdef int node, other
+        cdef int node, other, walked = 0
         for dimension in range(self.routes.dimensions):
             stops, windows, node = &self.routes.stops[dimension * self.count], &self.windows[dimension * self.count], first
             for walked in range(self.count):

@@ -10,6 +10,7 @@ cdef class Specialist:
     cdef Model model
     cdef Random random
     cdef Judge judge
+    cdef object second_judge
     cdef readonly bint exhausted, refuted
     cdef readonly bint trusted  # its estimates have so far been the whole truth
     cdef Assignment draft, elite, solution

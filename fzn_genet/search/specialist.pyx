@@ -9,6 +9,8 @@ from libc.math cimport log, pow
 from fzn_genet.core.types cimport NONE, UNBOUNDED
 from fzn_genet.presolve.plan cimport Plan
 
+from functools import partial
+
 from fzn_genet.search.judges import judge_for
 
 cdef Work FIRST_CYCLE = 10_000_000
@@ -16,8 +18,10 @@ cdef Work PATIENCE = 300  # best states turned down in a row
 
 
 cdef class Specialist:
-    def __init__(self, Model model, Plan plan, seed, variables):
-        self.model, self.random, self.judge = model, Random(seed), judge_for(model, plan, variables)
+    def __init__(self, Model model, Plan plan, seed, variables, derived=()):
+        """It decides `variables`, and can offer values for `derived`, which count for as long as it is trusted."""
+        self.model, self.random, self.judge = model, Random(seed), judge_for(model, plan, [*variables, *derived])
+        self.second_judge = partial(judge_for, model, plan, variables) if derived else None
         self.draft, self.elite, self.solution = Assignment(), Assignment(), Assignment()
         self.draft.values = model.low
         self.estimate = self.best_estimate = self.best_cost = self.offset = UNBOUNDED
@@ -41,6 +45,9 @@ cdef class Specialist:
                 self.spent += 4
                 self.step()
             self.submit()
+        if self.second_judge and not self.trusted:
+            self.spent, self.judge, self.second_judge = self.spent + self.judge.work, self.second_judge(), None
+            self.trusted, self.is_grounded, self.offset, self.best_estimate = True, False, UNBOUNDED, UNBOUNDED
         if not self.has_news:
             return None
         self.has_news, found, self.solution = False, self.solution, Assignment()

@@ -10,7 +10,7 @@ from fzn_genet.presolve.routes cimport Routes
 from fzn_genet.search.routing cimport RouteSearch
 
 cdef int NEIGHBOURS = 10
-cdef int LONGEST_KICK = 40
+cdef int SHORT_KICK = 8  # nodes; a kick is up to 32 times as long, so that clusters can change places
 
 
 @final
@@ -104,7 +104,7 @@ cdef class TourSearch(RouteSearch):
 
     cdef void kick(self) noexcept nogil:
         """Two neighbouring stretches change places."""
-        cdef int longest = min(LONGEST_KICK, (self.count - 2) // 2), a = self.random.below(self.count)
+        cdef int longest = min(SHORT_KICK << self.random.below(6), (self.count - 2) // 2), a = self.random.below(self.count)
         cdef int b = self.step_from(a, 1), c = self.step_from(a, 1 + self.random.below(longest)), d = self.step_from(c, 1)
         cdef int e = self.step_from(c, 1 + self.random.below(longest)), f = self.step_from(e, 1)
         self.exchange(a, b, e, f)

@@ -13,6 +13,7 @@ from fzn_genet.search.branching cimport Brancher
 cdef enum Outcome:
     SOLVED
     REFUTED  # under the assumptions
+    CONTRADICTED  # one of the brancher's assumptions is false
     SPENT  # its conflicts
     PAUSED  # at the end of its work; the same call goes on from there
 
@@ -32,7 +33,7 @@ cdef class TreeSearch:
     cdef Value best_cost
     cdef bint has_news
     cdef Work decisions, restarts, end
-    cdef size_t deepest_level
+    cdef size_t deepest_level, longest_dive
 
     cdef void advance(self) noexcept nogil
     cdef void on_adoption(self) noexcept nogil

@@ -28,6 +28,7 @@ cdef class TreeSearch:
                 self.activity.add(hint.var, 1)
             guide_equalities(self)
         with nogil:
+            self.solver.index_equalities()
             self.restart()
 
     @property
@@ -100,6 +101,8 @@ cdef class TreeSearch:
             elif self.solver.work >= self.end:
                 return PAUSED
             elif self.brancher.choose(&decision):
+                if self.solver.fails(decision):
+                    return CONTRADICTED
                 self.decisions += 1
                 self.solver.work += 10
                 self.solver.decide(decision)
@@ -169,13 +172,18 @@ cdef void guide_equalities(TreeSearch self) noexcept nogil:
 
 
 cdef void note_depth(TreeSearch self) noexcept nogil:
-    if self.solver.levels.size() <= self.deepest_level + self.deepest_level // 16:
+    """Until there is a solution, the dive that got furthest serves as the guide."""
+    cdef size_t settled = self.solver.levels.back().events if self.solver.level() else 0
+    self.deepest_level = max(self.deepest_level, self.solver.levels.size())
+    if not self.best.empty() or settled <= self.longest_dive + self.longest_dive // 128:
         return
-    self.deepest_level = self.solver.levels.size()
-    if self.best.empty():
-        self.deepest.resize(self.source_count)
-        for var in range(self.source_count):
-            self.deepest[var] = clamp(self.activity.phase[var], self.solver.low(var), self.solver.high(var))
+    self.longest_dive = settled
+    self.deepest.resize(self.solver.tested.size())
+    self.solver.work += self.deepest.size()
+    for var in range(self.deepest.size()):
+        self.deepest[var] = clamp(self.activity.phase[var], self.solver.low(var), self.solver.high(var))
+    if self.model.hints.empty():
+        self.brancher.guide = self.deepest
 
 
 cdef void post_model(Encoder encoder, int source_count):
@@ -188,7 +196,7 @@ cdef void post_model(Encoder encoder, int source_count):
             row = &encoder.model.rows[index]
             if (row.kind == Kind.EQUAL and row.arity == 1) == tests and not encoder.solver.infeasible:
                 post(encoder, row)
-            if index % 1024 == 0:
+            if index % 256 == 0 or row.arity + row.size > 256:
                 with nogil:  # lets the main thread print and stop
                     pass
 

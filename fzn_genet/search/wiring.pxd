@@ -24,4 +24,3 @@ cdef class Wiring:
 
     cdef Assignment read_solution(self)
     cdef void decisions_for(self, Assignment solution, vector[Setting]& settings) noexcept nogil
-    cdef void write_solution(self, Assignment solution) noexcept nogil

@@ -8,8 +8,7 @@ from fzn_genet.constraints.kinds cimport wire
 from fzn_genet.constraints.linear cimport typical_step
 from fzn_genet.core.neurons cimport Activation
 from fzn_genet.core.random cimport Random
-from fzn_genet.core.types cimport LIMIT, NONE, Wide, absolute, magnitude, wide_max
-from fzn_genet.model.meaning cimport evaluate
+from fzn_genet.core.types cimport LIMIT, NONE, absolute, magnitude, wide_max
 from fzn_genet.model.model cimport Kind, entry_count, is_linear
 from fzn_genet.model.ranges cimport Connective, Range, connective, sum_range
 from fzn_genet.presolve.plan cimport coefficient_of, defined_range, is_partial
@@ -35,7 +34,7 @@ cdef class Wiring:
             choose_start(self)
         for k in range(plan.order.size()):
             row = &self.model.rows[plan.order[k]]
-            if k % 1024 == 0:
+            if k % 256 == 0 or row.arity + row.size > 256:
                 with nogil:  # lets the main thread print and stop
                     pass
             if row.kind == Kind.DROPPED:
@@ -61,35 +60,20 @@ cdef class Wiring:
     cdef Assignment read_solution(self):
         cdef Assignment solution = Assignment()
         with nogil:
-            self.write_solution(solution)
+            solution.values = self.net.values
+            for index in self.unwired:
+                self.plan.compute(&self.model.rows[index], solution.values.data())
+            solution.values.resize(self.plan.source_count)
         return solution
 
-    cdef void write_solution(self, Assignment solution) noexcept nogil:
-        cdef Wide result = 0
-        solution.values = self.net.values
-        cdef Value* values = solution.values.data()
-        for index in self.unwired:
-            row = &self.model.rows[index]
-            if row.defines == row.result:
-                evaluate(self.model, row, values, &result)
-            else:
-                result, values[row.defines] = row.constant, 0
-                for i in range(row.arity):
-                    result -= self.model.data(row)[i] * values[self.model.scope(row)[i]]
-                result *= coefficient_of(self.model, row, row.defines)
-            values[row.defines] = <Value>result
-        solution.values.resize(self.plan.source_count)
-
     cdef void decisions_for(self, Assignment solution, vector[Setting]& settings) noexcept nogil:
+        """Each at the nearest value of its domain."""
+        cdef vector[Value] values = solution.values
+        values.resize(self.plan.model.low.size())
+        self.plan.derive_decisions(values.data())
         settings.clear()
         for var in self.decisions:
-            if var < self.plan.source_count:
-                settings.push_back(Setting(var, solution.values[var]))
-        for origin in self.plan.origins:
-            if origin.value == NONE or solution.values[origin.source]:
-                value = solution.values[origin.source] if origin.value == NONE else origin.value
-                if self.net.is_decision(origin.var):
-                    settings.push_back(Setting(origin.var, value))
+            settings.push_back(Setting(var, self.model.nearest(var, values[var])))
 
 
 cdef void choose_start(Wiring self) noexcept nogil:

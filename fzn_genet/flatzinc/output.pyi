@@ -1,0 +1,4 @@
+from fzn_genet.model.model import Assignment
+
+class Output:
+    def render(self, assignment: Assignment) -> bytes: ...

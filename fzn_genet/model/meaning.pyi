@@ -1,0 +1,3 @@
+from fzn_genet.model.model import Assignment, Model
+
+def find_fault(model: Model, assignment: Assignment) -> str | None: ...

@@ -1,0 +1,3 @@
+from fzn_genet.presolve.plan import Plan
+
+def define_by_cases(plan: Plan) -> None: ...

@@ -1,0 +1,3 @@
+from fzn_genet.presolve.plan import Plan
+
+def merge_choices(plan: Plan) -> None: ...

@@ -1,0 +1,3 @@
+from fzn_genet.presolve.plan import Plan
+
+def choose_definitions(plan: Plan) -> None: ...

@@ -1,0 +1,3 @@
+from fzn_genet.presolve.plan import Plan
+
+def unfold_keyed_tables(plan: Plan) -> None: ...

@@ -1,0 +1,3 @@
+from fzn_genet.presolve.plan import Plan
+
+def define_one_sided(plan: Plan) -> None: ...

@@ -1,0 +1,6 @@
+from fzn_genet.model.model import Model
+from fzn_genet.search.tree_search import TreeSearch
+
+class Cores(TreeSearch):
+    bound: int
+    def __init__(self, model: Model, seed: int) -> None: ...

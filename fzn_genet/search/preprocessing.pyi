@@ -1,0 +1,3 @@
+from fzn_genet.model.model import Model
+
+def make_consistent(model: Model, level: str) -> Model: ...

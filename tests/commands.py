@@ -1,0 +1,35 @@
+"""Runs the real programs."""
+
+import json
+import subprocess
+import sysconfig
+from pathlib import Path
+
+GENET = Path(sysconfig.get_path("scripts"), "genet")
+FZN_GENET = Path(sysconfig.get_path("scripts"), "fzn-genet")
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def run(*command, check=True):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=120, check=False)
+    assert not check or done.returncode == 0, done.stderr
+    return done
+
+
+def minizinc(solver, *arguments):
+    """The solutions as dictionaries, and the final status."""
+    flags = ["--json-stream", "--output-mode", "json", "--output-objective"]
+    lines = run("minizinc", "--solver", *solver.split(), *flags, *arguments).stdout.splitlines()
+    messages = [json.loads(line, strict=False) for line in lines if line.startswith("{")]
+    statuses = [message["status"] for message in messages if message["type"] == "status"]
+    return [m["output"]["json"] for m in messages if m["type"] == "solution"], statuses[-1] if statuses else None
+
+
+def example(name):
+    return EXAMPLES / f"{name}.mzn", EXAMPLES / f"{name}.dzn"
+
+
+def flatten(folder, *files):
+    path = folder / "model.fzn"
+    run("minizinc", "--solver", "genet", "-c", "--no-output-ozn", "--fzn", path, *files)
+    return path

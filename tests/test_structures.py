@@ -1,0 +1,53 @@
+"""Each spelling of a structure is recognised, and its specialist alone finds only solutions, the best among them."""
+
+import pytest
+from commands import example, flatten, minizinc
+
+from fzn_genet.flatzinc.reader import read
+from fzn_genet.model.meaning import find_fault
+from fzn_genet.portfolio.structures import recognise
+from fzn_genet.presolve.passes import make_plan, presolve
+from fzn_genet.presolve.survey import Survey
+from fzn_genet.search.complete import Complete
+
+SPECIALISTS = [
+    ("job_shop", "critical blocks"),
+    ("job_shop", "priority lists"),
+    ("job_shop_big_m", "critical blocks"),
+    ("flexible_shop", "priority lists"),
+    ("project", "priority lists"),
+    ("project_modes", "priority lists"),
+    ("deliveries", "ruin and recreate"),
+    ("deliveries_with_rules", "ruin and recreate"),
+    ("deliveries_by_arcs", "ruin and recreate"),
+    ("round_trip", "or-opt"),
+    ("floor_plan", "swaps"),
+    ("flow_line", "insertions"),
+    ("staffing", "moves and swaps"),
+    ("stations", "row weights"),
+]
+
+
+@pytest.mark.parametrize(("name", "specialist"), SPECIALISTS)
+def test_specialist(name, specialist, tmp_path):
+    instance = read(flatten(tmp_path, *example(name)))
+    reduction = presolve(instance.model, name)
+    model = reduction.model
+    structures = {structure.specialist: structure for structure in recognise(Survey(model), make_plan(model))}
+    engine = structures[specialist].build(1)
+    first = Complete(model, 1).run(10**9)
+    engine.adopt(first)
+    best = first[model.cost]
+    optimum = minizinc("gecode -G std", *example(name))[0][-1]["_objective"]
+    while best > optimum and engine.work < 500_000_000 and not engine.exhausted:
+        if solution := engine.run(1_000_000):
+            assert find_fault(instance.model, reduction.restore(solution)) is None
+            best = solution[model.cost]
+    assert best == optimum
+
+
+@pytest.mark.parametrize("name", sorted({name for name, _ in SPECIALISTS} | {"containers"}))
+def test_example_is_proved(name):
+    solutions, status = minizinc("genet", *example(name))
+    assert status == "OPTIMAL_SOLUTION"
+    assert solutions[-1]["_objective"] == minizinc("gecode -G std", *example(name))[0][-1]["_objective"]
