@@ -14,7 +14,7 @@ cdef class Activity:
     cdef vector[Value] phase  # the value that it last had
     cdef vector[Var] heap
     cdef vector[int] place  # in the heap, or NONE
-    cdef double increment, growth
+    cdef double increment
 
     cdef void grow(self) noexcept nogil
     cdef void bump(self, Literal literal) noexcept nogil

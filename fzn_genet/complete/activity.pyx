@@ -3,11 +3,14 @@ from cython cimport final
 
 from fzn_genet.core.types cimport NONE, clamp
 
+cdef double DECAY = 0.95
+cdef double BOUND_SHARE = 0.15  # all of an integer's bounds feed one score, so each counts for less than a Boolean
+
 
 @final
 cdef class Activity:
-    def __init__(self, Solver solver, double decay=0.95):
-        self.solver, self.increment, self.growth = solver, 1, 1 / decay
+    def __init__(self, Solver solver):
+        self.solver, self.increment = solver, 1
         with nogil:
             self.grow()
 
@@ -23,7 +26,8 @@ cdef class Activity:
 
     cdef void bump(self, Literal literal) noexcept nogil:
         self.split[literal.side >> 1] = 1 - literal.bound if literal.side & 1 else literal.bound
-        self.add(literal.side >> 1, self.increment)
+        is_boolean = self.solver.model.is_boolean(literal.side >> 1)
+        self.add(literal.side >> 1, self.increment * (1 if is_boolean else BOUND_SHARE))
 
     cdef void add(self, Var var, double amount) noexcept nogil:
         self.score[var] += amount
@@ -31,7 +35,7 @@ cdef class Activity:
             self.rise(var, self.place[var])
 
     cdef void decay(self) noexcept nogil:
-        self.increment *= self.growth
+        self.increment /= DECAY
         if self.increment > 1e100:
             for var in range(self.score.size()):
                 self.score[var] *= 1e-100

@@ -20,7 +20,7 @@ cdef class Learner:
     cdef vector[int] touched, earlier
     cdef vector[Work] level_seen, side_seen
     cdef Work conflicts, next_clean_up
-    cdef double recent_glue, usual_glue
+    cdef Work period  # conflicts between clean-ups
     cdef int open_count, level
 
     # Learns a clause from the solver's conflict and jumps back to where it infers something. False if the

@@ -4,7 +4,7 @@ from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 
 from fzn_genet.complete.literals cimport always, negated
-from fzn_genet.complete.solver cimport CLAUSE, DECIDED, Clause, Event, Reason
+from fzn_genet.complete.solver cimport CLAUSE, DECIDED, Clause, Event, Propagator, Reason
 from fzn_genet.core.types cimport NONE
 
 cdef enum State:
@@ -15,13 +15,12 @@ cdef enum State:
 
 cdef int DEEPEST_MINIMISATION = 12
 cdef int LASTING_GLUE = 3
-cdef Work FIRST_CLEAN_UP = 3000
 
 
 @final
 cdef class Learner:
     def __init__(self, Solver solver, Activity activity):
-        self.solver, self.activity, self.next_clean_up = solver, activity, FIRST_CLEAN_UP
+        self.solver, self.activity, self.period, self.next_clean_up = solver, activity, 2000, 2000
 
     cdef bint learn(self, int assumed) noexcept nogil:
         cdef int glue, clause, pivot
@@ -40,8 +39,6 @@ cdef class Learner:
         pivot = self.resolve()
         glue = self.build_clause(pivot)
         glue += self.clause.size() // 4 if assumed else 0  # assumptions share a level, but not a cause
-        self.recent_glue += (glue - self.recent_glue) / 32
-        self.usual_glue += (glue - self.usual_glue) / min(self.conflicts, 4096)
         self.activity.decay()
         if self.clause.size() == 1:
             self.activity.backtrack(0)
@@ -88,6 +85,8 @@ cdef class Learner:
         cdef Literal premise
         cdef bint redundant = True
         if event.reason.cause == DECIDED or depth > DEEPEST_MINIMISATION:
+            return False
+        if event.reason.cause >= 0 and (<Propagator>self.solver.propagators[event.reason.cause]).is_wordy:
             return False
         self.solver.explain(event.reason, Literal(needed, event.side), index, self.premises)
         self.solver.work += 6 + 2 * (self.premises.size() - first)
@@ -165,7 +164,7 @@ cdef class Learner:
         cdef Clause* clause
         if self.conflicts < self.next_clean_up:
             return
-        self.next_clean_up = self.conflicts + FIRST_CLEAN_UP + self.conflicts // 64
+        self.next_clean_up = self.conflicts + self.period + self.conflicts // 64
         for place in self.solver.learned:
             clause = self.solver.clause_at(place)
             if clause.glue > LASTING_GLUE or clause.idle > 8:

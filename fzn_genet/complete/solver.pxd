@@ -64,6 +64,7 @@ cdef class Propagator:
     """State that must go back on backtracking is written with `Solver.store`. Methods return False on a conflict."""
     cdef int number, priority
     cdef bint queued
+    cdef bint is_wordy  # its explanations are too long to be worth following when a clause is minimised
 
     # A subscribed side rose. It may infer at once, or `schedule` itself, as it does by default.
     cdef bint notify(self, Solver solver, int tag, Value old, Value new) noexcept nogil

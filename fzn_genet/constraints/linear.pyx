@@ -276,7 +276,8 @@ cdef void post_terms(Encoder encoder, vector[Term]& terms, Value bound, Value sl
         return
     row = AtMost()
     row.terms, row.bound, row.slack, row.condition = terms, bound, slack, condition
-    solver.add(row, Priority.CHEAP if terms.size() < 50 else Priority.NORMAL)
+    row.is_wordy = terms.size() >= 50
+    solver.add(row, Priority.NORMAL if row.is_wordy else Priority.CHEAP)
     for index in range(terms.size()):
         solver.subscribe(terms[index].side, row.number, index)
     if not solver.holds(condition):

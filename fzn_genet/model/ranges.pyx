@@ -40,6 +40,11 @@ cdef Range calculation_range(Kind kind, Value x_low, Value x_high, Value y_low, 
     """Bounds on `calculate` over a box, exact for a single point, and empty if it is nowhere defined."""
     cdef Range hull = empty_range()
     cdef Wide result
+    if kind == Kind.PRODUCT and x_low >= 0 and y_low >= 0:
+        return Range(<Wide>x_low * y_low, <Wide>x_high * y_high)
+    if kind == Kind.POWER and y_low == 2 == y_high:
+        nearest, farthest = clamp(0, x_low, x_high), max(-x_low, x_high)
+        return Range(<Wide>nearest * nearest, <Wide>farthest * farthest)
     cdef Value[5] xs = [x_low, x_high, clamp(0, x_low, x_high), clamp(-1, x_low, x_high), clamp(1, x_low, x_high)]
     cdef Value[6] ys = [
         y_low, y_high, clamp(-1, y_low, y_high), clamp(1, y_low, y_high), clamp(0, y_low, y_high),

@@ -44,6 +44,7 @@ class Worker:
             member.clock = 0 if member.entry.is_specialist else BUILDING * stage.model.size / member.share
         self.work = self.gained_at = 0
         self.now = 0.0
+        self.checking_work = max(len(stage.model), stage.model.size - stage.model.choices)
         self.next_exchange = FIRST_EXCHANGE
 
     def run(self) -> None:
@@ -74,7 +75,7 @@ class Worker:
 
     def slice(self) -> int:
         """Long enough that checking and passing on a solution is a small part of it."""
-        return max(min(max(SHORTEST_SLICE, self.work // 30), LONGEST_SLICE), 20 * self.stage.model.size)
+        return max(min(max(SHORTEST_SLICE, self.work // 30), LONGEST_SLICE), 20 * self.checking_work)
 
     def submit(self, member: Member, solution: Assignment, best: Assignment | None) -> float:
         """Returns the gain."""

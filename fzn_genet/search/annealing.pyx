@@ -1,31 +1,27 @@
 """Simulated annealing over the same moves, for models in which feasibility is easy and the cost is the hard part.
 
 No temperature is set. Each cycle steers the share of moves that raise the cost down from high to almost none, and the
-weight of the cost against the constraints so that the search is feasible about half of the time.
+weight of the cost against the constraints so that the search is feasible for a chosen share of the time.
 """
 from cython cimport final
 from libc.math cimport exp, log
 
-from fzn_genet.core.types cimport NONE, Value, Work
+from fzn_genet.core.types cimport Work
 from fzn_genet.local.network cimport Mark
 from fzn_genet.model.model cimport Setting
 from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.search.local_search cimport LocalSearch
 
-import os
-
-cdef double P[16]
-for _i, _v in enumerate(os.environ.get("Q", "").split(",")):
-    P[_i] = float(_v or 0)
-
 cdef Work FIRST_CYCLE = 8_000_000
+cdef double COLDEST = 0.003
 cdef int PERIOD = 100  # steps between adjustments
 
 
 @final
 cdef class Annealing(LocalSearch):
     cdef double heat  # the temperature, in units of the cost
-    cdef double hottest, coldest, chain_share
+    cdef double hottest  # the share of steps that should be uphill at the start of the cycle
+    cdef double chain_share, feasible_share
     cdef Work cycle_began, cycle_length
     cdef int tried, worsened, feasible
 
@@ -33,7 +29,7 @@ cdef class Annealing(LocalSearch):
         super().__init__(plan, seed)
         self.heat, self.cycle_length = 0.1 * self.cost_step, FIRST_CYCLE
         self.net.pressure = 0.05 / self.cost_step
-        self.moves.budget = <Work>P[0] if P[0] else 600
+        self.moves.budget = 600
         self.begin_cycle()
 
     cdef void on_solution(self) noexcept nogil:
@@ -41,9 +37,9 @@ cdef class Annealing(LocalSearch):
 
     cdef void begin_cycle(self) noexcept nogil:
         self.cycle_began, self.chain_work = self.net.work, 0
-        self.hottest = (P[1] if P[1] else 0.2) * exp(-2 * self.random.uniform()) if self.restarts else 0.02
-        self.coldest = P[2] if P[2] else 0.003
-        self.chain_share = P[3] if P[3] else 0.5 if self.restarts % 2 else 0.15
+        self.hottest = 0.5 * exp(-3 * self.random.uniform()) if self.restarts else 0.02
+        self.chain_share = 0.5 if self.restarts % 2 else 0.25
+        self.feasible_share = 0.7 if self.restarts % 3 == 1 else 0.2
         self.moves.plain_share = 0.01
 
     cdef void step(self) noexcept nogil:
@@ -54,7 +50,7 @@ cdef class Annealing(LocalSearch):
         self.moves.begin()
         if self.net.violated.size() and self.random.chance(0.3):
             self.moves.consider_part(self.net.violated[self.random.below(self.net.violated.size())], 1)
-        elif self.random.chance(P[4] if P[4] else 0.2):
+        elif self.random.chance(0.3):
             self.consider_cost(1)
         else:
             var = self.wiring.decisions[self.random.below(self.wiring.decisions.size())]
@@ -81,14 +77,14 @@ cdef class Annealing(LocalSearch):
 
     cdef void adjust(self) noexcept nogil:
         cdef double progress = (self.net.work - self.cycle_began) / <double>self.cycle_length
-        cdef double wanted = PERIOD * self.hottest * exp(progress * log(self.coldest / self.hottest))
+        cdef double wanted = PERIOD * self.hottest * exp(progress * log(COLDEST / self.hottest))
         self.heat *= exp(max(-0.2, min(0.02 * (wanted - self.worsened) / (wanted + 0.2), 0.2)))
-        self.heat = max(0.02, min(self.heat, 10 * self.cost_step))
-        self.net.pressure *= exp((P[5] if P[5] else 0.05) * (self.feasible / <double>PERIOD - (P[6] if P[6] else 0.5)))
+        self.heat = max(0.02, min(self.heat, 300 * self.cost_step))
+        self.net.pressure *= exp(0.05 * (self.feasible / <double>PERIOD - self.feasible_share))
         self.net.pressure = max(1e-4 / self.cost_step, min(self.net.pressure, 1e3 / self.cost_step))
         for k in range(min(self.net.violated.size(), 64)):
             part = self.net.violated[self.random.below(self.net.violated.size())]
-            self.raise_weight(part, (P[7] if P[7] else 0.3) / self.net.part_info[part].scale)
+            self.raise_weight(part, 0.3 / self.net.part_info[part].scale)
         self.learnings += 1
         if self.learnings % 20 == 0:
             self.fade_weights(0.9, 0)

@@ -43,6 +43,8 @@ cdef class Brancher:
             target = low if self.leaning[var] > 0 else high
         elif self.guided and not guided and self.noise:
             target = self.random.between(low, high)
+        if not guided and self.solver.tested[var].var != NONE:
+            target = 1  # taking a value says far more than ruling it out
         if low < split <= high:
             decision[0] = at_least(plus(var), split) if target >= split else at_most(plus(var), split - 1)
         elif self.leaning[var] and high - low > 16 and (target == low or target == high):

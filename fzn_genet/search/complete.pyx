@@ -10,12 +10,6 @@ from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Work, luby
 from fzn_genet.model.model cimport Model
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 
-import os
-
-cdef double P[16]
-for _i, _v in enumerate(os.environ.get("R", "").split(",")):
-    P[_i] = float(_v or 0)
-
 cdef Work RESTART_CONFLICTS = 60
 
 
@@ -29,7 +23,7 @@ cdef class Complete(TreeSearch):
 
     def __init__(self, Model model, seed, bint breaks_symmetry=True, bint enumerates=False, bint free=False):
         super().__init__(model, seed, breaks_symmetry)
-        self.enumerates, self.stride = enumerates, 1
+        self.enumerates, self.stride, self.learner.period = enumerates, 1, 8000
         self.ignores_annotations = free or model.branchings.empty()
         self.is_shown.resize(self.solver.tested.size())
         for var in model.shown:
@@ -72,14 +66,12 @@ cdef class Complete(TreeSearch):
     cdef bint begin_run(self) noexcept nogil:
         if not self.restart():
             return False
-        self.brancher.annotated = not self.ignores_annotations and self.annotated_work <= self.free_work * (P[0] if P[0] else 0.5)
-        if self.best.empty():
-            self.brancher.guided = self.restarts % 4 == 0 if self.model.hints.size() else not self.brancher.annotated and self.restarts // 16 % 2 == 1 and P[2] == 0
-            self.longest_dive = 0 if self.restarts % 32 == 0 else self.longest_dive
-        else:
-            self.brancher.guided = self.restarts % 3 == 0 if self.brancher.annotated else self.restarts % 8 < (P[3] if P[3] else 8)
+        self.brancher.annotated = not self.ignores_annotations and self.annotated_work <= self.free_work // 2
+        self.brancher.guided = self.heeds_guide()
+        if self.restarts % 32 == 0:
+            self.longest_dive = 0
         self.brancher.greed = 0.5 if self.restarts % 4 == 3 else 0
-        self.last_conflict = self.learner.conflicts + (<Work>P[1] if P[1] else RESTART_CONFLICTS) * luby(self.restarts // 2 + 1)
+        self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS * luby(self.restarts // 2 + 1)
         self.assumed, self.running = 0, True
         if self.stride > 2:
             low, high = self.solver.low(self.model.cost), self.solver.high(self.model.cost)
@@ -89,6 +81,14 @@ cdef class Complete(TreeSearch):
                 self.assumed = 1
                 self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS
         return True
+
+    cdef bint heeds_guide(self) noexcept nogil:
+        """The guide is the best solution, or before that the warm start, or else the longest dive."""
+        if not self.best.empty():
+            return self.restarts % 3 == 0 if self.brancher.annotated else self.restarts % 8 < 4
+        if not self.model.hints.empty():
+            return self.restarts % 4 == 0
+        return not self.brancher.annotated and self.restarts // 16 % 2 == 1
 
     cdef bint block_solution(self) noexcept nogil:
         """Rules out this solution's shown values, and backs up as little as that takes. False if no other can exist."""

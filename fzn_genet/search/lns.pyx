@@ -4,21 +4,17 @@ from cython cimport final
 from libc.math cimport sqrt
 from libcpp.vector cimport vector
 
-from fzn_genet.complete.literals cimport Literal, at_least, at_most, plus
+from fzn_genet.complete.literals cimport Literal, at_most, plus
 from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.difference cimport Arc
-from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Var, Work
+from fzn_genet.core.types cimport NONE, Value, Var, Work
 from fzn_genet.model.model cimport Model
 from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.search.neighbourhoods cimport Neighbourhoods, Shape
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 
-import os
-
-cdef double P[16]
-for _i, _v in enumerate(os.environ.get("L", "").split(",")):
-    P[_i] = float(_v or 0)
-
+cdef Work CONFLICTS = 30  # for a round; more once rounds stop gaining
+cdef int MOST_GAINS = 8  # in one round
 cdef Value MOST_LABELS = 64  # a variable with more values, none of which matters singly, is a quantity such as a time
 
 cdef enum Grip:  # how a quantity that is not free is held
@@ -42,6 +38,7 @@ cdef class Lns(TreeSearch):
     cdef int arm  # of the round under way, or NONE
     cdef Work began, last_conflict, stale_rounds
     cdef Value cost_before, stride
+    cdef int gains
     cdef bint drifts  # the round accepts an equal cost
 
     def __init__(self, Model model, Plan plan, seed):
@@ -74,9 +71,6 @@ cdef class Lns(TreeSearch):
             for shape in range(<int>Shape.SHAPES):
                 self.arms.push_back(Arm(<PyObject*>neighbourhoods, <Shape>shape, <Grip>grip, share, 0, 0, 0))
 
-    def arm_report(self):
-        return [((<Neighbourhoods>a.neighbourhoods).pool.size(), <int>a.shape, <int>a.grip, round(a.share, 2), a.rounds, round(a.gain, 2)) for a in self.arms]
-
     cdef void on_adoption(self) noexcept nogil:
         self.cap_cost(self.best_cost)
         self.arm, self.stale_rounds = NONE, 0
@@ -94,8 +88,9 @@ cdef class Lns(TreeSearch):
         if outcome == Outcome.SOLVED:
             self.record()
             self.cap_cost(self.best_cost)
-            self.stride = min(2 * self.stride, <Value>1 << 60)
-            if self.best_cost < self.cost_before and self.restart():
+            self.stride = min(max(4 * self.stride, self.cost_before - self.best_cost), <Value>1 << 60)
+            self.gains += 1
+            if self.best_cost < self.cost_before and self.gains < MOST_GAINS and self.restart():
                 self.drifts = False
                 return
         elif self.stride > 2 and outcome == Outcome.REFUTED and self.restart():
@@ -109,16 +104,16 @@ cdef class Lns(TreeSearch):
             total_gain, total_work = total_gain + arm.gain, total_work + arm.work
         for index in range(self.arms.size()):
             arm = self.arms[index]
-            merit = (arm.gain + (P[0] if P[0] else 0.3) * total_gain / self.arms.size()) / (arm.work + 0.02 * total_work / self.arms.size())
+            merit = (arm.gain + 0.3 * total_gain / self.arms.size()) / (arm.work + 0.02 * total_work / self.arms.size())
             merit *= 0.3 + self.random.uniform()
             if merit > best:
                 best, self.arm = merit, index
         arm = self.arms[self.arm]
-        self.began, self.cost_before, self.stride = self.solver.work, self.best_cost, 1
-        self.drifts = self.stale_rounds > 10 and self.random.chance(P[1] if P[1] else 0.3)
-        self.last_conflict = self.learner.conflicts + (<Work>P[2] if P[2] else 50) + min(self.stale_rounds // 8, 1000)
-        self.brancher.annotated = not self.model.branchings.empty() and self.random.chance(P[3] if P[3] else 0.3)
-        self.brancher.guided = self.random.chance(P[4] if P[4] else 0.5)
+        self.began, self.cost_before, self.stride, self.gains = self.solver.work, self.best_cost, 1, 0
+        self.drifts = self.stale_rounds > 10 and self.random.chance(0.3)
+        self.last_conflict = self.learner.conflicts + CONFLICTS + min(self.stale_rounds // 8, 1000)
+        self.brancher.annotated = not self.model.branchings.empty() and self.random.chance(0.2)
+        self.brancher.guided = self.random.chance(0.35)
         self.brancher.noise = 0.3 if self.drifts else 0
         self.brancher.greed = self.random.uniform()
         size = (<Neighbourhoods>arm.neighbourhoods).pool.size()
