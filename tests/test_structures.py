@@ -25,6 +25,7 @@ SPECIALISTS = [
     ("flow_line", "insertions"),
     ("staffing", "moves and swaps"),
     ("stations", "row weights"),
+    ("containers", "close and repair"),
 ]
 
 
@@ -46,7 +47,7 @@ def test_specialist(name, specialist, tmp_path):
     assert best == optimum
 
 
-@pytest.mark.parametrize("name", sorted({name for name, _ in SPECIALISTS} | {"containers"}))
+@pytest.mark.parametrize("name", sorted({name for name, _ in SPECIALISTS}))
 def test_example_is_proved(name):
     solutions, status = minizinc("genet", *example(name))
     assert status == "OPTIMAL_SOLUTION"

@@ -52,7 +52,9 @@ cdef class Activity:
                 break
             while 2 * place + 1 < self.heap.size():
                 child = 2 * place + 1
-                child += child + 1 < self.heap.size() and self.score[self.heap[child + 1]] > self.score[self.heap[child]]
+                child += (
+                    child + 1 < self.heap.size() and self.score[self.heap[child + 1]] > self.score[self.heap[child]]
+                )
                 if self.score[self.heap[child]] <= self.score[last]:
                     break
                 self.heap[place] = self.heap[child]

@@ -250,7 +250,9 @@ cdef class Solver:
                 if literals[i].side != literal.side:
                     out.push_back(negated(literals[i]))
         elif reason.cause == LISTED:
-            out.insert(out.end(), self.reasons.begin() + reason.detail, self.reasons.begin() + reason.detail + reason.value)
+            out.insert(
+                out.end(), self.reasons.begin() + reason.detail, self.reasons.begin() + reason.detail + reason.value
+            )
         elif reason.cause >= 0:
             (<Propagator>self.propagators[reason.cause]).explain(self, reason, literal, at, out)
 

@@ -69,7 +69,7 @@ cdef class AllDifferent(Constraint):
         return Setting(var, net.values[var])
 
     cdef bint keep(self, Network net, int position, Value value, int variant, Move& move) noexcept nogil:
-        """Swaps with the value's holder; or, reading the scope as a sequence, moves the value here or reverses up to it."""
+        """Swaps with the value's holder; or, as in a sequence, moves the value here or reverses up to it."""
         cdef int other = self.tally.holder(value), step = 1 if other > position else -1
         move.push_back(Setting(self.scope[position], value))
         if other == NONE:
@@ -132,7 +132,9 @@ cdef class Inverse(AllDifferent):
 
     cdef void publish(self, Network net, Value value) noexcept nogil:
         cdef Var output = self.outputs[value - self.first_output]
-        cdef bint held = self.tally.low <= value < self.tally.low + <Value>self.tally.buckets.size() and self.tally.count(value) == 1
+        cdef bint held = (
+            self.tally.low <= value < self.tally.low + <Value>self.tally.buckets.size() and self.tally.count(value) == 1
+        )
         net.define(output, self.first + self.tally.holder(value) if held else net.model.low[output])
 
     cdef bint price(self, Network net, int position, const Lanes* lanes, double* prices) noexcept nogil:
@@ -163,7 +165,11 @@ cdef void wire_all_different(Network net, const Row* row):
 cdef void wire_inverse(Network net, const Row* row):
     cdef Inverse node = Inverse()
     cdef int count = row.arity // 2
-    node.outputs, node.first, node.first_output = net.model.scope(row) + count, net.model.data(row)[0], net.model.data(row)[1]
+    node.outputs, node.first, node.first_output = (
+        net.model.scope(row) + count,
+        net.model.data(row)[0],
+        net.model.data(row)[1],
+    )
     node.attach(net, net.model.scope(row), count)
     for j in range(count):
         net.claim(node.outputs[j], True)
@@ -184,12 +190,16 @@ cdef class Distinct(Propagator):
         if new < solver.least(2 * var + (tag & 1)):
             return True
         if solver.is_fixed(var):
-            return solver.latest[2 * var + (tag & 1)] < solver.latest[2 * var + 1 - (tag & 1)] or self.take(solver, tag >> 1)
+            return solver.latest[2 * var + (tag & 1)] < solver.latest[2 * var + 1 - (tag & 1)] or self.take(
+                solver, tag >> 1
+            )
         if self.spelt_out[tag >> 1]:
             return True
         solver.work += self.scope.size()
         for other in self.scope:
-            if solver.low(other) == solver.high(other) == (-new if tag & 1 else new) and not self.is_exempt(solver.low(other)):
+            if solver.low(other) == solver.high(other) == (-new if tag & 1 else new) and not self.is_exempt(
+                solver.low(other)
+            ):
                 solver.because_value(other)
                 return solver.exclude(var, solver.low(other), solver.listed())
         return True

@@ -37,7 +37,9 @@ cdef class Calculation(Function):
         while step <= net.model.high[var] - net.model.low[var]:
             for sign in range(-1, 2, 2):
                 value = clamp(net.values[var] + sign * step, net.model.low[var], net.model.high[var])
-                result = total_result(self.kind, value if var == x else net.values[x], value if var == y else net.values[y])
+                result = total_result(
+                    self.kind, value if var == x else net.values[x], value if var == y else net.values[y]
+                )
                 if magnitude(<Wide>result - wanted) < least_error and value != net.values[var]:
                     best, least_error = value, magnitude(<Wide>result - wanted)
             step *= 2
@@ -51,7 +53,9 @@ cdef void wire_arithmetic(Network net, const Row* row):
     cdef bint partial = row.kind != Kind.PRODUCT and row.kind != Kind.ABSOLUTE
     node.kind = row.kind
     node.scope.assign(net.model.scope(row), net.model.scope(row) + row.arity)
-    node.attach(net, row.result, partial or reach.low < net.model.low[row.result] or reach.high > net.model.high[row.result])
+    node.attach(
+        net, row.result, partial or reach.low < net.model.low[row.result] or reach.high > net.model.high[row.result]
+    )
 
 
 @final

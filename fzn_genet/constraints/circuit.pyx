@@ -171,7 +171,7 @@ cdef void wire_circuit(Network net, const Row* row):
 
 @final
 cdef class NoSubtour(Propagator):
-    """A path of fixed arcs may not close while a node outside it must be visited. If one closes, all others stay out."""
+    """A path of fixed arcs may not close while a node outside it must be visited. If one closes, the rest stay out."""
     cdef vector[Var] scope
     cdef Literals skipped
     cdef Value first
@@ -193,7 +193,11 @@ cdef class NoSubtour(Propagator):
                 self.has_arc_in[solver.low(self.scope[node]) - self.first] = True
         for closed in range(2):  # open paths first; what is left then lies on cycles
             for node in range(count):
-                if (closed or not self.has_arc_in[node]) and not self.on_path[node] and solver.is_fixed(self.scope[node]):
+                if (
+                    (closed or not self.has_arc_in[node])
+                    and not self.on_path[node]
+                    and solver.is_fixed(self.scope[node])
+                ):
                     if solver.low(self.scope[node]) != self.first + node and not self.follow(solver, node):
                         return False
         return True

@@ -39,7 +39,11 @@ cdef bint is_binary_conflict(Network net, const Row* row) noexcept nogil:
         pairs *= net.model.count(var)
     if row.kind == Kind.TABLE:
         return pairs <= LARGEST_TABLE
-    return row.kind == Kind.EQUAL and net.model.is_false(row.result) and net.model.data(row)[0] == 1 == -net.model.data(row)[1]
+    return (
+        row.kind == Kind.EQUAL
+        and net.model.is_false(row.result)
+        and net.model.data(row)[0] == 1 == -net.model.data(row)[1]
+    )
 
 
 @final
@@ -58,7 +62,9 @@ cdef class Conflicts(Constraint):
         return link.part + self.stride * (label - link.first)
 
     cdef inline pair[int, int] end_of(self, int part) noexcept nogil:
-        return self.ends[upper_bound(self.first_parts.begin(), self.first_parts.end(), part) - self.first_parts.begin() - 1]
+        return self.ends[
+            upper_bound(self.first_parts.begin(), self.first_parts.end(), part) - self.first_parts.begin() - 1
+        ]
 
     cdef inline void add_input(self, Network net, int label, double amount) noexcept nogil:
         cdef double total = self.inputs[label] + amount

@@ -73,7 +73,9 @@ cdef class Cumulative(Constraint):
         return self.held[other] - self.held[self.tasks + task]
 
     cdef Value suggest(self, Network net, int position) noexcept nogil:
-        return self.beside(net, position, net.random.below(self.tasks)) if position < self.tasks else self.held[position]
+        return (
+            self.beside(net, position, net.random.below(self.tasks)) if position < self.tasks else self.held[position]
+        )
 
 
 cdef void wire_cumulative(Network net, const Row* row):
@@ -104,7 +106,7 @@ cdef struct Core:  # the time for which a task runs wherever it starts, and its 
 
 @final
 cdef class TimeTable(Propagator):
-    """Pushes tasks past the stretches that the others' cores leave no room in. Each step is explained at one time point."""
+    """Pushes tasks past the stretches that the others' cores fill. Each step is explained at one point in time."""
     cdef vector[Var] starts, durations, demands
     cdef Var capacity
     cdef vector[Core] cores
@@ -122,7 +124,11 @@ cdef class TimeTable(Propagator):
         room = solver.high(self.capacity)
         for task in range(self.starts.size()):
             demand, duration = self.cores[task].demand, solver.low(self.durations[task])
-            if duration and solver.high(self.demands[task]) + peak.usage > room and not self.fit_demand(solver, task, room):
+            if (
+                duration
+                and solver.high(self.demands[task]) + peak.usage > room
+                and not self.fit_demand(solver, task, room)
+            ):
                 return False
             if demand > room and not duration:
                 solver.because(at_least(plus(self.demands[task]), room + 1))
@@ -179,7 +185,9 @@ cdef class TimeTable(Propagator):
         cdef size_t k = self.first_ending_after(solver.low(start))
         while k < self.profile.size() and self.profile[k].start < solver.low(start) + duration:
             solver.work += 2
-            if self.others_usage(task, &self.profile[k]) + self.cores[task].demand <= room or self.profile[k].end <= solver.low(start):
+            if self.others_usage(task, &self.profile[k]) + self.cores[task].demand <= room or self.profile[
+                k
+            ].end <= solver.low(start):
                 k += 1
                 continue
             time = min(self.profile[k].end, solver.low(start) + duration) - 1
@@ -249,7 +257,9 @@ cdef class TimeTable(Propagator):
         solver.because(solver.current(plus(self.durations[task])))
 
 
-cdef void post_time_table(Encoder encoder, const Var* starts, const Var* durations, const Var* demands, int tasks, Var capacity):
+cdef void post_time_table(
+    Encoder encoder, const Var* starts, const Var* durations, const Var* demands, int tasks, Var capacity
+):
     cdef TimeTable table = TimeTable()
     cdef vector[pair[Value, int]] by_demand  # large demands first make short explanations
     for task in range(tasks):

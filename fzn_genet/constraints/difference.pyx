@@ -58,7 +58,7 @@ cdef class Differences(Propagator):
         return True
 
     cdef bint closes_cycle(self, Solver solver) noexcept nogil:
-        """Whether the last push goes back to an earlier bound of its own side; it would go round until a bound fails."""
+        """Whether the last push goes back to an earlier bound of its own side; it would go round and round."""
         cdef Event* event = &solver.events.back()
         cdef Side start = event.side
         cdef Arc* arc

@@ -61,7 +61,9 @@ cdef class Element(Lookup):
 
     cdef Setting trace(self, Network net, Var output, Value wanted) noexcept nogil:
         cdef Var entry = self.selected(net)
-        cdef bint can_move = net.values[entry] != (net.model.high[entry] if wanted > net.values[entry] else net.model.low[entry])
+        cdef bint can_move = net.values[entry] != (
+            net.model.high[entry] if wanted > net.values[entry] else net.model.low[entry]
+        )
         if can_move and net.random.bits() & 1:
             return Setting(entry, wanted)
         return Lookup.trace(self, net, output, wanted)
@@ -136,7 +138,7 @@ cdef class Selection(Propagator):
         cdef int along = self.paired and not solver.is_fixed(self.axes[1].index), alive = 0, support = 0, k
         cdef Axis axis = self.axes[along], across = self.axes[1 - along]
         cdef Literal* selectors = &self.selectors[axis.selectors]
-        cdef Value line = solver.low(across.index) - across.first if self.paired else 0, best, position
+        cdef Value line = solver.low(across.index) - across.first if self.paired else 0, best
         cdef Value start = self.origin + line * across.stride
         cdef Reason reason
         if self.paired and not solver.is_fixed(across.index):
@@ -210,7 +212,11 @@ cdef class Selection(Propagator):
             position, deselected = start + k * axis.stride, negated(selectors[k])
             if self.table == NULL:
                 risen = at_least(plus(self.entries[position]) ^ flip, bound)
-            if solver.root_lower[risen.side] >= risen.bound if self.table == NULL else self.least(solver, position, flip) >= bound:
+            if (
+                solver.root_lower[risen.side] >= risen.bound
+                if self.table == NULL
+                else self.least(solver, position, flip) >= bound
+            ):
                 continue
             if k < first:
                 before = k
@@ -246,14 +252,18 @@ cdef void post_element(Encoder encoder, const Row* row):
         post_fixed_result(encoder, row, index)
     else:
         post_selection(encoder, row, index, NONE)
-        if row.kind == Kind.ELEMENT and encoder.is_labelled(row.result) and count * encoder.model.count(row.result) <= 200:
+        if (
+            row.kind == Kind.ELEMENT
+            and encoder.is_labelled(row.result)
+            and count * encoder.model.count(row.result) <= 200
+        ):
             post_equal_labels(encoder, row, index)
 
 
 cdef Var pair_up(Encoder encoder, const Row* row):
     """One index that stands for both, tied to them value by value."""
     cdef Var i = encoder.model.scope(row)[0], j = encoder.model.scope(row)[1]
-    cdef Var pair = encoder.solver.new_variable(row.width * encoder.model.low[i] + encoder.model.low[j],
+    cdef Var joint = encoder.solver.new_variable(row.width * encoder.model.low[i] + encoder.model.low[j],
                                                 row.width * encoder.model.high[i] + encoder.model.high[j])
     cdef vector[Value] i_values, j_values, allowed
     encoder.model.list_values(i, i_values)
@@ -261,11 +271,11 @@ cdef Var pair_up(Encoder encoder, const Row* row):
     for a in i_values:
         for b in j_values:
             allowed.push_back(row.width * a + b)
-    encoder.model.keep_values(pair, allowed)
-    encoder.post_holes(pair)
+    encoder.model.keep_values(joint, allowed)
+    encoder.post_holes(joint)
     for a in i_values:
         for b in j_values:
-            both = encoder.solver.equals(pair, row.width * a + b)
+            both = encoder.solver.equals(joint, row.width * a + b)
             encoder.solver.add_implication(both, encoder.solver.equals(i, a))
             encoder.solver.add_implication(both, encoder.solver.equals(j, b))
             encoder.literals.push_back(both)
@@ -273,10 +283,10 @@ cdef Var pair_up(Encoder encoder, const Row* row):
         encoder.close_clause()
     for b in j_values:
         for a in i_values:
-            encoder.literals.push_back(encoder.solver.equals(pair, row.width * a + b))
+            encoder.literals.push_back(encoder.solver.equals(joint, row.width * a + b))
         encoder.literals.push_back(negated(encoder.solver.equals(j, b)))
         encoder.close_clause()
-    return pair
+    return joint
 
 
 cdef void post_values(Encoder encoder, const Row* row, Var index):

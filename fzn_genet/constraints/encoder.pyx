@@ -86,7 +86,11 @@ cdef class Encoder:
         cdef Value last = 0
         for value in values[:count]:
             if self.model.contains(var, value):
-                if self.solver.fails(below) or last == self.model.high[var] or self.model.at_least(var, last + 1) < value:
+                if (
+                    self.solver.fails(below)
+                    or last == self.model.high[var]
+                    or self.model.at_least(var, last + 1) < value
+                ):
                     self.solver.add_implication(negated(below), at_least(plus(var), value))
                 below, last = at_most(plus(var), value), value
         self.solver.add_implication(always(), below)

@@ -88,7 +88,9 @@ cdef class Reached(Propagator):
         solver.work += self.inputs.size()
         if not solver.infer(at_most(self.result, top), Reason(self.number, NONE, 0)):
             return False
-        return next >= floor or solver.infer(at_least(self.inputs[self.first], floor), Reason(self.number, self.first, next))
+        return next >= floor or solver.infer(
+            at_least(self.inputs[self.first], floor), Reason(self.number, self.first, next)
+        )
 
     cdef void explain(self, Solver solver, Reason reason, Literal literal, int at, Literals& out) noexcept nogil:
         cdef Value ceiling = -literal.bound

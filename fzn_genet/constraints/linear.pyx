@@ -160,8 +160,9 @@ cdef class Unequal(Propagator):
     cdef Value total
 
     cdef bint notify(self, Solver solver, int tag, Value old, Value new) noexcept nogil:
-        if not solver.fails(self.condition) and (self.terms.size() > 2 or tag == NONE or solver.is_fixed(self.terms[0].var)
-                                                 or solver.is_fixed(self.terms[1].var)):
+        if self.terms.size() == 2 and not (solver.is_fixed(self.terms[0].var) or solver.is_fixed(self.terms[1].var)):
+            return True
+        if not solver.fails(self.condition):
             solver.schedule(self)
         return True
 
@@ -256,7 +257,9 @@ cdef bint as_clauses(Encoder encoder, vector[Term]& terms, Value slack, Value sp
             first, last = last, first
         least, off = encoder.solver.least(first.side), at_most(last.side, encoder.solver.least(last.side))
         encoder.solver.add_implication(condition, at_most(first.side, least + slack // first.coefficient))
-        encoder.clause(negated(condition), off, at_most(first.side, least + floor_div(slack - last.span, first.coefficient)))
+        encoder.clause(
+            negated(condition), off, at_most(first.side, least + floor_div(slack - last.span, first.coefficient))
+        )
     else:
         return False
     return True
@@ -272,7 +275,9 @@ cdef void post_terms(Encoder encoder, vector[Term]& terms, Value bound, Value sl
         slack -= first.span
         terms.erase(terms.begin())
     if terms.size() == 2 and terms[0].coefficient == terms[1].coefficient:
-        encoder.differences.add(solver, condition, terms[0].side, -floor_div(bound, terms[0].coefficient), terms[1].side ^ 1)
+        encoder.differences.add(
+            solver, condition, terms[0].side, -floor_div(bound, terms[0].coefficient), terms[1].side ^ 1
+        )
         return
     row = AtMost()
     row.terms, row.bound, row.slack, row.condition = terms, bound, slack, condition
@@ -319,10 +324,17 @@ cdef void post_unequal(Encoder encoder, Value total, Literal condition):
 
 cdef bint compares_labels(Encoder encoder, vector[Setting]& terms, Value most) noexcept nogil:
     cdef Value count = max(encoder.model.count(terms[0].var), encoder.model.count(terms[1].var))
-    return count <= most and encoder.is_labelled(terms[0].var) and encoder.is_labelled(terms[1].var) and encoder.affords(count)
+    return (
+        count <= most
+        and encoder.is_labelled(terms[0].var)
+        and encoder.is_labelled(terms[1].var)
+        and encoder.affords(count)
+    )
 
 
-cdef void relate_values(Encoder encoder, Setting x, Setting y, Value total, Literal condition, bint equal) noexcept nogil:
+cdef void relate_values(
+    Encoder encoder, Setting x, Setting y, Value total, Literal condition, bint equal
+) noexcept nogil:
     """Under the condition, each value of x requires, or rules out, the value of y that makes up the total."""
     cdef vector[Value] values
     cdef Literal partner
@@ -330,7 +342,9 @@ cdef void relate_values(Encoder encoder, Setting x, Setting y, Value total, Lite
     for value in values:
         rest = total - x.value * value
         partner = never() if rest % y.value else encoder.solver.equals(y.var, rest // y.value)
-        encoder.clause(negated(condition), negated(encoder.solver.equals(x.var, value)), partner if equal else negated(partner))
+        encoder.clause(
+            negated(condition), negated(encoder.solver.equals(x.var, value)), partner if equal else negated(partner)
+        )
 
 
 cdef void channel_position(Encoder encoder, const Row* row) noexcept nogil:

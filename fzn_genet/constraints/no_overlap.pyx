@@ -68,7 +68,9 @@ cdef class NoOverlap(Constraint):
             return Setting(self.scope[size], self.held[size] - self.depth_along(box, other, axis))
         if choice == 1 and self.dimensions == 1 and not net.model.is_fixed(self.scope[2 * self.count + box]):
             return Setting(self.scope[2 * self.count + box], 0)
-        return Setting(self.scope[axis * self.count + box], self.beside(net, axis * self.count + box, axis * self.count + other))
+        return Setting(
+            self.scope[axis * self.count + box], self.beside(net, axis * self.count + box, axis * self.count + other)
+        )
 
     cdef Value beside(self, Network net, int origin, int other) noexcept nogil:
         if net.random.chance(0.6):
@@ -129,15 +131,14 @@ cdef class EdgeFinding(Throttled):
         return negated(self.released(number, flip, time - self.durations[number] + 1))
 
     cdef bint prune_direction(self, Solver solver, int flip) noexcept nogil:
-        cdef Value load, finish, critical_load
+        cdef Value load, finish
         cdef int critical
         self.tasks.clear()
         for number in range(self.starts.size()):
             if solver.low(self.present[number]):
                 side, duration = plus(self.starts[number]) ^ flip, self.durations[number]
-                self.tasks.push_back(
-                    Task(solver.least(side) - flip * duration, solver.most(side) + (1 - flip) * duration, duration, number)
-                )
+                release, deadline = solver.least(side) - flip * duration, solver.most(side) + (1 - flip) * duration
+                self.tasks.push_back(Task(release, deadline, duration, number))
         sort(self.tasks.begin(), self.tasks.end(), released_later)
         solver.work += self.tasks.size() * (8 + 2 * self.tasks.size())
         for last in self.tasks:
@@ -154,7 +155,9 @@ cdef class EdgeFinding(Throttled):
                 return False
         return True
 
-    cdef bint push_after(self, Solver solver, int flip, Value deadline, Value load, Value finish, int critical) noexcept nogil:
+    cdef bint push_after(
+        self, Solver solver, int flip, Value deadline, Value load, Value finish, int critical
+    ) noexcept nogil:
         """Goes from the earliest release up, keeping the window that would finish last with the task in it."""
         cdef Value tightest = -2 * LIMIT, reach
         cdef int window = NONE, opening
@@ -167,15 +170,21 @@ cdef class EdgeFinding(Throttled):
                 continue
             opening, reach = (window if tightest >= task.release + load else k), max(tightest, task.release + load)
             if reach + task.duration > deadline and task.release < finish:
-                self.explain_window(solver, flip, opening, deadline, self.tasks[opening].release, reach + task.duration - 1)
-                self.explain_window(solver, flip, critical, deadline, self.tasks[critical].release, reach + task.duration - 1)
+                self.explain_window(
+                    solver, flip, opening, deadline, self.tasks[opening].release, reach + task.duration - 1
+                )
+                self.explain_window(
+                    solver, flip, critical, deadline, self.tasks[critical].release, reach + task.duration - 1
+                )
                 solver.because(self.released(task.number, flip, self.tasks[opening].release))
                 solver.because(truth_of(self.present[task.number]))
                 if not solver.conclude(self.released(task.number, flip, finish)):
                     return False
         return True
 
-    cdef void explain_window(self, Solver solver, int flip, int last, Value deadline, Value start, Value end) noexcept nogil:
+    cdef void explain_window(
+        self, Solver solver, int flip, int last, Value deadline, Value start, Value end
+    ) noexcept nogil:
         for task in self.tasks.data()[:last + 1]:
             if task.deadline <= deadline:
                 solver.because(self.released(task.number, flip, start))
@@ -258,7 +267,9 @@ cdef void post_diffn(Encoder encoder, const Var* origins, int count):
                         sizes + (1 - axis) * count, count)
 
 
-cdef void post_projection(Encoder encoder, const Var* xs, const Var* ys, const Var* widths, const Var* heights, int count):
+cdef void post_projection(
+    Encoder encoder, const Var* xs, const Var* ys, const Var* widths, const Var* heights, int count
+):
     """Seen along one axis, the boxes are tasks that share the extent of the other."""
     cdef Value bottom = UNBOUNDED, top = -UNBOUNDED
     cdef Wide total = 0

@@ -108,6 +108,10 @@ cdef void post_regular(Encoder encoder, const Row* row):
     supports = supports_of(steps.data(), steps.size(), 3)
     scope[2] = encoder.solver.new_variable(data[0], data[0])
     for position in range(row.arity):
-        scope[0], scope[1], scope[2] = scope[2], encoder.model.scope(row)[position], encoder.solver.new_variable(1, states - 1)
+        scope[0], scope[1], scope[2] = (
+            scope[2],
+            encoder.model.scope(row)[position],
+            encoder.solver.new_variable(1, states - 1),
+        )
         post_tuples(encoder, scope, supports)
     encoder.confine(scope[2], accepting.data(), accepting.size())

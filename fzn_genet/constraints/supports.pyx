@@ -31,7 +31,9 @@ cdef Supports supports_of(const Value* tuples, int size, int arity):
                 column.push_back(pair[Value, int](tuples[index * arity + position], index))
             sort(column.begin(), column.end())
             for k in range(column.size()):
-                add_support(supports, column[k].first, column[k].second, k == 0 or column[k].first != column[k - 1].first)
+                add_support(
+                    supports, column[k].first, column[k].second, k == 0 or column[k].first != column[k - 1].first
+                )
         supports.first_label.push_back(supports.values.size())
         supports.first_word.push_back(supports.rows.size())
     return supports

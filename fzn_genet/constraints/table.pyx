@@ -124,7 +124,9 @@ cdef class CompactTable(Propagator):
                 out.push_back(negated(self.takes[lost]))
                 for other in range(self.supports.first_word[lost], self.supports.first_word[lost + 1]):
                     self.unexplained[words[other].index] &= ~words[other].bits
-                solver.work += 4 * self.supports.arity + self.supports.first_word[lost + 1] - self.supports.first_word[lost]
+                solver.work += (
+                    4 * self.supports.arity + self.supports.first_word[lost + 1] - self.supports.first_word[lost]
+                )
 
     cdef int first_lost(self, Solver solver, int index, int at) noexcept nogil:
         cdef int earliest = at, found = NONE, event
@@ -141,7 +143,9 @@ cdef class CompactTable(Propagator):
 
 
 cdef void post_table(Encoder encoder, const Row* row):
-    post_tuples(encoder, encoder.model.scope(row), shared_supports(encoder.shared, encoder.model.data(row), row.size, row.arity))
+    post_tuples(
+        encoder, encoder.model.scope(row), shared_supports(encoder.shared, encoder.model.data(row), row.size, row.arity)
+    )
 
 
 cdef void post_tuples(Encoder encoder, const Var* scope, Supports supports):

@@ -33,7 +33,6 @@ class Settings:
     all_solutions: bool = False
     intermediate: bool = False
     solution_limit: int | None = None
-    free_search: bool = False
     threads: int = 1
     seed: int = 1
     statistics: bool = False

@@ -149,7 +149,9 @@ cdef class Batch:
                 lanes.mask = activate_lanes(neuron[0], lanes.delta, self.width)
             while mask and not dense:
                 lane = take_lowest(&mask)
-                lanes.delta[lane] = neuron_output(neuron, neuron.sum + lanes.delta[lane]) - self.net.values[neuron.output]
+                lanes.delta[lane] = (
+                    neuron_output(neuron, neuron.sum + lanes.delta[lane]) - self.net.values[neuron.output]
+                )
                 if not lanes.delta[lane]:
                     lanes.mask &= ~bit(lane)
         if neuron.output == NONE or not lanes.mask:

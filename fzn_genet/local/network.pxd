@@ -80,7 +80,7 @@ cdef class Constraint:
     # A value for a position at which the constraint is just satisfied.
     cdef Value suggest(self, Network net, int position) noexcept nogil
 
-    # Completes `position = value` to a move that leaves the constraint no worse. Returns whether it then holds for sure.
+    # Completes `position = value` to a move that leaves the constraint no worse. True if it then holds for sure.
     cdef bint keep(self, Network net, int position, Value value, int variant, Move& move) noexcept nogil
     # Values, chosen at random, that satisfy the constraint as far as that is easy.
     cdef void arrange(self, Network net, Move& move) noexcept nogil
@@ -140,7 +140,9 @@ cdef class Network:
     cdef Var new_variable(self, Value low, Value high) noexcept nogil
     cdef int new_parts(self, int count, double scale) noexcept nogil
     cdef void add_test(self, Var x, Value value, Var boolean) noexcept nogil
-    cdef int add_neuron(self, Activation activation, Value low, Value high, Value offset, Var output, int part) noexcept nogil
+    cdef int add_neuron(
+        self, Activation activation, Value low, Value high, Value offset, Var output, int part
+    ) noexcept nogil
     cdef void add(self, Constraint constraint, int watched=*)
     cdef void claim(self, Var output, bint may_leave_bounds, double scale=*) noexcept nogil
     cdef void connect(self) noexcept nogil

@@ -41,11 +41,13 @@ def exact_engines(stage: Stage, worker: int, seed: int) -> Iterator[Entry]:
     settings = stage.settings
     only_prover = settings.engine == "complete" and not stage.optimises
     if worker == 0 or (not stage.enumerates and (only_prover or worker % 4 == 2)):
-        yield Entry("complete", partial(Prover, stage, seed, free=worker % 4 > 0), 2.5 if settings.engine == "complete" else 1.5)
+        yield Entry(
+            "complete", partial(Prover, stage, seed, free=worker % 4 > 0), 2.5 if settings.engine == "complete" else 1.5
+        )
     if stage.optimises:
         yield Entry("lns", lambda: Lns(stage.model, stage.plan, seed), 1.5, needs_solution=True)
-        if worker == min(1, settings.threads - 1) and stage.survey.cost_term_count > 2:
-            yield Entry("cores", partial(Cores, stage.model, seed), 0.5)
+        if worker == 0 and stage.survey.cost_term_count > 2:
+            yield Entry("cores", partial(Cores, stage.model, seed), 0.5, needs_solution=True)
 
 
 def local_engines(stage: Stage, worker: int, seed: int, lean: float) -> Iterator[Entry]:

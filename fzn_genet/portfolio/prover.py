@@ -9,6 +9,7 @@ from fzn_genet.model.model import Assignment
 from fzn_genet.portfolio.engine import Report
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.search.complete import Complete
+from fzn_genet.search.cores import Cores
 
 
 class Prover:
@@ -68,6 +69,13 @@ class Prover:
             self.drop_symmetry()
         else:
             self.search.adopt(solution)
+
+    def trade_bounds(self, cores: Cores) -> None:
+        """Both look only for better solutions. What follows from symmetry breaking stays here."""
+        if not self.seeks_twin:
+            self.search.learn_bounds(cores)
+            if self.stage.model.symmetry < 0:
+                cores.learn_bounds(self.search)
 
     def report(self) -> Report | None:
         return self.search.report()

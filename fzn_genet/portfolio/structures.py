@@ -6,7 +6,7 @@ from functools import partial
 
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.presolve.arcs import find_arcs
-from fzn_genet.presolve.packings import find_bins, find_cover
+from fzn_genet.presolve.packings import find_bins, find_cover, find_packing
 from fzn_genet.presolve.permutations import FlowLine, QuadraticCost, find_permutation
 from fzn_genet.presolve.plan import Plan
 from fzn_genet.presolve.routes import find_circuit
@@ -15,6 +15,7 @@ from fzn_genet.presolve.survey import Survey
 from fzn_genet.search.assigning import AssignmentSearch
 from fzn_genet.search.covering import CoverSearch
 from fzn_genet.search.machines import MachineSearch, find_machines
+from fzn_genet.search.packing import PackingSearch
 from fzn_genet.search.ruin import RuinAndRecreate
 from fzn_genet.search.scheduling import ListAnnealing, ListEvolution
 from fzn_genet.search.sequencing import FlowLineSearch, QuadraticSearch
@@ -53,6 +54,8 @@ def recognise(survey: Survey, plan: Plan) -> Iterator[Structure]:
         case None:
             if cover := find_cover(survey):
                 yield Structure(str(cover), "row weights", partial(CoverSearch, cover, model, plan), 8)
+            elif packing := find_packing(survey):
+                yield Structure(str(packing), "close and repair", partial(PackingSearch, packing, model, plan), 6)
             elif bins := find_bins(plan):
                 yield Structure(str(bins), "moves and swaps", partial(AssignmentSearch, bins, model, plan), 8)
         case routes if routes.is_tour:

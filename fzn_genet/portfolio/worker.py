@@ -6,6 +6,7 @@ from fzn_genet.model.model import Assignment
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.portfolio.incumbent import WrongSolution
 from fzn_genet.portfolio.lineup import Entry
+from fzn_genet.portfolio.prover import Prover
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.search.cores import Cores
 
@@ -70,8 +71,10 @@ class Worker:
             stage.refute()
         member.retired |= engine.exhausted
         self.account(member, ready, engine.work - before + 1000, gain)
-        if not stage.best and self.work > self.next_exchange:
-            self.exchange(ready)
+        if self.work > self.next_exchange:
+            self.next_exchange *= 2
+            engines = [member.engine for member in ready if member.engine and not member.retired]
+            (share_bounds if stage.best else share_progress)(engines)
 
     def slice(self) -> int:
         """Long enough that checking and passing on a solution is a small part of it."""
@@ -117,11 +120,17 @@ class Worker:
         self.now = max(self.now, member.clock)
         member.clock = self.now + work / share
 
-    def exchange(self, ready: list[Member]) -> None:
-        """With no solution yet, a failed dive seeds local search, and local search seeds phases and activities."""
-        self.next_exchange *= 3
-        engines = [member.engine for member in ready if member.engine and not member.retired]
-        reports = [engine.report() for engine in engines]
-        for index, engine in enumerate(engines if len(engines) > 1 else []):
-            if report := reports[index - 1]:
+
+def share_progress(engines: list[Engine]) -> None:
+    """With no solution yet, a failed dive seeds local search, and local search seeds phases and activities."""
+    reports = [(isinstance(engine, Prover), engine.report()) for engine in engines]
+    for engine in engines:
+        for is_prover, report in reports:
+            if report and is_prover != isinstance(engine, Prover):
                 engine.start_from(*report)
+
+
+def share_bounds(engines: list[Engine]) -> None:
+    for prover in (engine for engine in engines if isinstance(engine, Prover)):
+        for cores in (engine for engine in engines if isinstance(engine, Cores)):
+            prover.trade_bounds(cores)

@@ -105,7 +105,9 @@ cdef void build(Survey survey, Routes routes, map[Var, Arc]& arcs, vector[Var]& 
     for term in survey.cost_terms:
         prices[term.var] += term.value
     for node in range(stops):
-        routes.stops.push_back(Stop(survey.model.low[loads[node]], survey.model.high[loads[node]], 0, node * count, False, loads[node], 1))
+        routes.stops.push_back(
+            Stop(survey.model.low[loads[node]], survey.model.high[loads[node]], 0, node * count, False, loads[node], 1)
+        )
     for node in range(stops, count):
         routes.stops.push_back(Stop(-LIMIT, LIMIT, 0, NONE, True, NONE, 1))
         routes.is_anchor[node] = True

@@ -64,7 +64,11 @@ cdef Var widest_free(Model model, const Row* row, vector[char]& is_free) noexcep
     cdef Var widest = NONE, var
     for i in range(row.arity):
         var = model.scope(row)[i]
-        if is_free[var] and absolute(model.data(row)[i]) == 1 and (widest == NONE or model.count(var) >= model.count(widest)):
+        if (
+            is_free[var]
+            and absolute(model.data(row)[i]) == 1
+            and (widest == NONE or model.count(var) >= model.count(widest))
+        ):
             widest = var
     return widest
 

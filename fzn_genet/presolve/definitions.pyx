@@ -252,7 +252,13 @@ cdef class Chooser:
         cdef double count = self.model.count(var)
         cdef int index = self.nominee[var]
         cdef int standing = 0 if self.is_tentative[index] else 1 if self.model.rows[index].defines != var else 2
-        return 4 * self.model.introduced[var] + 8 * (standing > 0) + standing + (not self.annotated[var]) + count / (count + 100)
+        return (
+            4 * self.model.introduced[var]
+            + 8 * (standing > 0)
+            + standing
+            + (not self.annotated[var])
+            + count / (count + 100)
+        )
 
 
 cdef inline int input_count(const Row* row) noexcept nogil:

@@ -55,7 +55,9 @@ cdef void find_locks(Plan plan, vector[char]& locks) noexcept nogil:
         for i in range(row.arity):
             var = plan.model.scope(row)[i]
             if is_inequality(plan.model, row):
-                passed = 0 if plan.is_decision(var) else RISING_BREAKS if plan.model.data(row)[i] > 0 else FALLING_BREAKS
+                passed = (
+                    0 if plan.is_decision(var) else RISING_BREAKS if plan.model.data(row)[i] > 0 else FALLING_BREAKS
+                )
             else:
                 slope = monotony(plan.model, row, i, own)
                 passed = above if slope > 0 else mirrored(above) if slope < 0 else above | mirrored(above)
@@ -84,7 +86,12 @@ cdef int monotony(Model model, const Row* row, int position, Value own) noexcept
     if row.kind == Kind.PRODUCT or row.kind == Kind.QUOTIENT and position == 0:
         other = model.scope(row)[1 - position]
         return 1 if model.low[other] >= 0 else -1 if model.high[other] <= 0 else 0
-    return row.kind == Kind.MAXIMUM or row.kind == Kind.MINIMUM or row.kind == Kind.ELEMENT and position >= index_count(row)
+    return (
+        row.kind == Kind.MAXIMUM
+        or row.kind == Kind.MINIMUM
+        or row.kind == Kind.ELEMENT
+        and position >= index_count(row)
+    )
 
 
 cdef void find_directions(Plan plan, vector[char]& locks, vector[char]& direction) noexcept nogil:
@@ -92,7 +99,9 @@ cdef void find_directions(Plan plan, vector[char]& locks, vector[char]& directio
     cdef Value widest, next, span
     cdef vector[char] wish
     for var in range(locks.size()):
-        wish.push_back(preference(plan, var, locks[var]) if plan.is_decision(var) and not plan.model.has_holes(var) else 0)
+        wish.push_back(
+            preference(plan, var, locks[var]) if plan.is_decision(var) and not plan.model.has_holes(var) else 0
+        )
     direction.assign(wish.begin(), wish.end())
     for index in plan.order:
         row = &plan.model.rows[index]

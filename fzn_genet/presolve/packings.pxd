@@ -23,3 +23,11 @@ cdef class Bins:
     cdef vector[Var] items  # variables of the plan
     cdef vector[vector[Option]] options
     cdef vector[Value] capacities
+
+
+@final
+cdef class Packing:
+    """Items go into as few of the bins as possible, and some pairs may not share one."""
+    cdef vector[Var] items
+    cdef vector[Value] weights, labels, capacities  # the bins are in the order of their labels
+    cdef vector[vector[int]] rivals

@@ -1,4 +1,4 @@
-"""Recognises covering rows, and items that are assigned to bins of limited capacity at a cost."""
+"""Recognises covering rows, and items that go into bins of limited capacity: at a cost, or into as few as possible."""
 from cython cimport final
 from libcpp.map cimport map
 
@@ -23,6 +23,12 @@ cdef class Cover:
 cdef class Bins:
     def __str__(self):
         return f"an assignment of {self.items.size()} items to {self.capacities.size()} bins"
+
+
+@final
+cdef class Packing:
+    def __str__(self):
+        return f"a packing of {self.items.size()} items into as few of {self.labels.size()} bins as possible"
 
 
 def find_cover(Survey survey):
@@ -76,7 +82,54 @@ def find_bins(Plan plan):
             others += not add_loads(plan.model, bins, item_of, row)
         elif survey.is_constraint(index):
             others += not add_capacity(survey, bins, item_of, row)
-    return bins if bins.capacities.size() >= 2 and bins.items.size() >= 5 and others <= 1 + MOST_OTHERS * bins.items.size() else None
+    return (
+        bins
+        if bins.capacities.size() >= 2 and bins.items.size() >= 5 and others <= 1 + MOST_OTHERS * bins.items.size()
+        else None
+    )
+
+
+def find_packing(Survey survey):
+    for index in range(survey.model.rows.size()):
+        row = &survey.model.rows[index]
+        if row.kind == Kind.LOADS and row.width >= 5 and row.arity - row.width >= 2 and counts_bins(survey, row):
+            return read_packing(survey.model, row)
+    return None
+
+
+cdef bint counts_bins(Survey survey, const Row* loads):
+    """Whether the cost is the highest bin, the number of distinct bins, or a sum of tests on the loads."""
+    scope = [var for var in survey.model.scope(loads)[:loads.arity]]
+    items, totals = set(scope[:loads.width]), set(scope[loads.width:])
+    for term in survey.cost_terms:
+        row = &survey.model.rows[survey.definer[term.var]] if survey.definer[term.var] != NONE else NULL
+        if row != NULL and (row.kind == Kind.MAXIMUM or row.kind == Kind.NVALUE) and survey.cost_terms.size() == 1:
+            return term.value > 0 and items.issuperset([var for var in survey.model.scope(row)[:row.arity]])
+        if not survey.model.is_boolean(term.var) or survey.source_of(term.var) not in totals:
+            return False
+    return True
+
+
+cdef Packing read_packing(Model model, const Row* loads):
+    cdef Packing packing = Packing()
+    cdef Var* scope = model.scope(loads)
+    cdef map[Var, int] item_of
+    for i in range(loads.width):
+        item_of[scope[i]] = i
+        packing.items.push_back(scope[i])
+        packing.weights.push_back(model.data(loads)[i])
+    for label, load in sorted([(model.data(loads)[j], scope[j]) for j in range(loads.width, loads.arity)]):
+        packing.labels.push_back(label)
+        packing.capacities.push_back(model.high[load])
+    packing.rivals.resize(loads.width)
+    for index in range(model.rows.size()):
+        row = &model.rows[index]
+        if row.kind == Kind.EQUAL and row.arity == 2 and row.constant == 0 and model.is_false(row.result):
+            x, y = model.scope(row)[0], model.scope(row)[1]
+            if item_of.count(x) and item_of.count(y) and model.data(row)[0] == -model.data(row)[1]:
+                packing.rivals[item_of[x]].push_back(item_of[y])
+                packing.rivals[item_of[y]].push_back(item_of[x])
+    return packing
 
 
 cdef void add_item(Model model, Bins bins, Var var, map[Var, int]& item_of) noexcept nogil:

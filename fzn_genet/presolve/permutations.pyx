@@ -93,10 +93,14 @@ cdef bint read_pairs(Survey survey, const Row* row, QuadraticCost cost) noexcept
     for term in survey.cost_terms:
         lookup, source = pair_lookup(survey, term.var, place), survey.source_of(term.var)
         if lookup != NULL and lookup.start == first.start and lookup.constant == first.constant:
-            cost.flows[place[survey.model.scope(lookup)[0]] * count + place[survey.model.scope(lookup)[1]]] += term.value
+            cost.flows[place[survey.model.scope(lookup)[0]] * count + place[survey.model.scope(lookup)[1]]] += (
+                term.value
+            )
         for rank in range(count if place.count(source) else 0):
             if survey.model.contains(source, cost.labels[rank]):
-                cost.unary[place[source] * count + rank] += term.value * survey.value_at(term.var, source, cost.labels[rank])
+                cost.unary[place[source] * count + rank] += term.value * survey.value_at(
+                    term.var, source, cost.labels[rank]
+                )
     return True
 
 
@@ -104,7 +108,12 @@ cdef Row* pair_lookup(Survey survey, Var var, map[Var, int]& place) noexcept nog
     if survey.definer[var] == NONE:
         return NULL
     cdef Row* row = &survey.model.rows[survey.definer[var]]
-    if row.kind == Kind.LOOKUP and row.width and place.count(survey.model.scope(row)[0]) and place.count(survey.model.scope(row)[1]):
+    if (
+        row.kind == Kind.LOOKUP
+        and row.width
+        and place.count(survey.model.scope(row)[0])
+        and place.count(survey.model.scope(row)[1])
+    ):
         return row
     return NULL
 

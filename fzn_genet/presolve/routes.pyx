@@ -71,7 +71,9 @@ cdef int read_circuit(Survey survey, const Row* row, Routes routes) noexcept nog
             priced += 1
             for arc in range(node_of[source] * count, (node_of[source] + 1) * count):
                 if routes.costs[arc] < FORBIDDEN:
-                    cost = routes.costs[arc] + <Wide>term.value * survey.value_at(term.var, source, routes.first + arc % count)
+                    cost = routes.costs[arc] + <Wide>term.value * survey.value_at(
+                        term.var, source, routes.first + arc % count
+                    )
                     if magnitude(cost) > FORBIDDEN // (4 * count):
                         return 0
                     routes.costs[arc] = <Value>cost
@@ -111,7 +113,9 @@ cdef void read_dimensions(Survey survey, Routes routes) noexcept nogil:
                 if sign == direction or sign == 2:
                     if not dimension_of.count(key + direction):
                         dimension_of[key + direction] = add_dimension(survey, routes, entries, direction)
-                    set_step(routes, &routes.stops[dimension_of[key + direction] * routes.count + node], stop, direction)
+                    set_step(
+                        routes, &routes.stops[dimension_of[key + direction] * routes.count + node], stop, direction
+                    )
     drop_idle_dimensions(routes)
     for node in range(routes.count if routes.dimensions else 0):
         if routes.stops[node].resets and routes.cost(node, node) == FORBIDDEN:
@@ -144,7 +148,9 @@ cdef void drop_idle_dimensions(Routes routes) noexcept nogil:
         growth, resets = 0, False
         for node in range(routes.count):
             stop = routes.stops[kept * routes.count + node] = routes.stops[dimension * routes.count + node]
-            growth += stop.step + (0 if stop.transits == NONE else routes.transits[stop.transits + (node + 1) % routes.count])
+            growth += stop.step + (
+                0 if stop.transits == NONE else routes.transits[stop.transits + (node + 1) % routes.count]
+            )
             resets |= stop.resets
         kept += resets and growth >= 0
     routes.dimensions = kept
@@ -173,7 +179,9 @@ cdef int read_step(Survey survey, Routes routes, int node, const Row* element, S
     return 0
 
 
-cdef bint add_transits(Survey survey, Routes routes, const Row* row, Var ahead, Var own, Var successor, Stop* stop) noexcept nogil:
+cdef bint add_transits(
+    Survey survey, Routes routes, const Row* row, Var ahead, Var own, Var successor, Stop* stop
+) noexcept nogil:
     """The row's other terms must follow from the successor."""
     cdef Value sign = coefficient_of(survey.model, row, ahead)
     for var in survey.model.scope(row)[:row.arity]:
@@ -188,5 +196,7 @@ cdef bint add_transits(Survey survey, Routes routes, const Row* row, Var ahead, 
             routes.transits.resize(stop.transits + routes.count)
         for node in range(routes.count):
             if survey.model.contains(successor, routes.first + node):
-                routes.transits[stop.transits + node] -= sign * survey.model.data(row)[i] * survey.value_at(var, successor, routes.first + node)
+                routes.transits[stop.transits + node] -= (
+                    sign * survey.model.data(row)[i] * survey.value_at(var, successor, routes.first + node)
+                )
     return True

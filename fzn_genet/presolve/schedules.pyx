@@ -60,7 +60,12 @@ cdef class Reader:
                 self.read_resource(index)
         for index in range(self.model.rows.size()):
             row = &self.model.rows[index]
-            if row.kind == Kind.AT_MOST and 2 <= row.arity <= 4 and self.model.is_true(row.result) and not self.understood[index]:
+            if (
+                row.kind == Kind.AT_MOST
+                and 2 <= row.arity <= 4
+                and self.model.is_true(row.result)
+                and not self.understood[index]
+            ):
                 self.read_clause(index) or self.read_big_m(index)
         if self.schedule.events.size() >= 4:
             self.read_precedences()
@@ -81,7 +86,13 @@ cdef class Reader:
         self.understood[index] = True
         for task in range(row.width):
             start = scope[task]
-            use = Use(NONE, self.schedule.capacities.size(), self.model.low[start], scope[row.width + task], scope[2 * row.width + task])
+            use = Use(
+                NONE,
+                self.schedule.capacities.size(),
+                self.model.low[start],
+                scope[row.width + task],
+                scope[2 * row.width + task],
+            )
             if not self.model.is_fixed(start):
                 view = self.definition(start)
                 if view.before != NONE and view.gap.var == FALSE:
@@ -101,7 +112,9 @@ cdef class Reader:
         cdef Var duration = NONE
         if row.arity - (ignored != NONE) == 3:
             for var in scope[:row.arity]:
-                if var != ignored and (duration == NONE or self.likeness_to_time(var) < self.likeness_to_time(duration)):
+                if var != ignored and (
+                    duration == NONE or self.likeness_to_time(var) < self.likeness_to_time(duration)
+                ):
                     duration = var
         for i in range(row.arity):
             coefficient = sign * self.model.data(row)[i]
@@ -149,7 +162,9 @@ cdef class Reader:
             source = self.survey.definer[var]
             if source != NONE and self.model.rows[source].kind == Kind.AT_MOST and self.model.rows[source].arity <= 3:
                 bound = self.model.rows[source].constant
-                option = self.as_difference(&self.model.rows[source], 1 if truth else -1, bound if truth else -1 - bound, NONE)
+                option = self.as_difference(
+                    &self.model.rows[source], 1 if truth else -1, bound if truth else -1 - bound, NONE
+                )
             if option.before != NONE:
                 options.push_back(self.from_start(option))
                 sources.push_back(source)
@@ -168,15 +183,23 @@ cdef class Reader:
         cdef int[2] rows
         cdef Row* row = &self.model.rows[index]
         for switch in self.model.scope(row)[:row.arity if row.arity >= 3 else 0]:
-            if not self.model.is_boolean(switch) or self.survey.occurrences.count(switch) != 2 or self.survey.definer[switch] != NONE:
+            if (
+                not self.model.is_boolean(switch)
+                or self.survey.occurrences.count(switch) != 2
+                or self.survey.definer[switch] != NONE
+            ):
                 continue
             options[0] = options[1] = NO_DIFFERENCE
             for other in self.survey.occurrences.of(switch)[:2]:
                 row = &self.model.rows[other]
-                for i in range(row.arity if row.kind == Kind.AT_MOST and row.arity <= 4 and self.model.is_true(row.result) else 0):
+                for i in range(
+                    row.arity if row.kind == Kind.AT_MOST and row.arity <= 4 and self.model.is_true(row.result) else 0
+                ):
                     big = self.model.data(row)[i]
                     if self.model.scope(row)[i] == switch and absolute(big) > 1:
-                        options[big > 0] = self.from_start(self.as_difference(row, 1, row.constant - max(big, 0), switch))
+                        options[big > 0] = self.from_start(
+                            self.as_difference(row, 1, row.constant - max(big, 0), switch)
+                        )
                         rows[big > 0] = other
             if self.add_disjunction(options[1], options[0], Setting(NONE, 0), switch):
                 self.understood[rows[0]] = self.understood[rows[1]] = True
@@ -186,7 +209,9 @@ cdef class Reader:
     cdef bint add_disjunction(self, Difference first, Difference second, Setting guard, Var order) noexcept nogil:
         if first.before == NONE or first.before != second.after or first.after != second.before:
             return False
-        cdef Disjunction pair = Disjunction(self.event(first.before), self.event(first.after), first.gap, second.gap, guard, order)
+        cdef Disjunction pair = Disjunction(
+            self.event(first.before), self.event(first.after), first.gap, second.gap, guard, order
+        )
         if order != NONE or not self.is_implied(&pair):
             self.schedule.disjunctions.push_back(pair)
         return True
@@ -196,7 +221,8 @@ cdef class Reader:
         for a in self.uses_of[pair.a].data()[:self.uses_of[pair.a].size()]:
             for b in self.uses_of[pair.b].data()[:self.uses_of[pair.b].size()]:
                 if a.resource == b.resource and a.offset == 0 == b.offset and (
-                    self.model.low[a.demand] + self.model.low[b.demand] > self.model.high[self.schedule.capacities[a.resource]]
+                    self.model.low[a.demand] + self.model.low[b.demand]
+                    > self.model.high[self.schedule.capacities[a.resource]]
                     and self.lasts(a.duration, pair.forward) and self.lasts(b.duration, pair.backward)
                 ):
                     return True
@@ -228,10 +254,14 @@ cdef class Reader:
                     self.understood[index] = True
 
     cdef Value least(self, Gap gap) noexcept nogil:
-        return gap.constant + gap.coefficient * (self.model.low[gap.var] if gap.coefficient > 0 else self.model.high[gap.var])
+        return gap.constant + gap.coefficient * (
+            self.model.low[gap.var] if gap.coefficient > 0 else self.model.high[gap.var]
+        )
 
     cdef void add_precedence(self, Difference difference) noexcept nogil:
-        self.schedule.precedences.push_back(Precedence(self.event(difference.before), self.event(difference.after), difference.gap))
+        self.schedule.precedences.push_back(
+            Precedence(self.event(difference.before), self.event(difference.after), difference.gap)
+        )
 
     cdef void sort_events(self) noexcept nogil:
         """Leaves the order empty if there is a cycle."""

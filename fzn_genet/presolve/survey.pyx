@@ -1,4 +1,4 @@
-"""What the recognisers ask about a model: the terms of its cost, and which variables are functions of just one other."""
+"""What the recognisers ask about a model: the terms of its cost, and which variables follow from just one other."""
 from cython cimport final
 
 from fzn_genet.core.types cimport LIMIT, NONE, Wide, absolute, magnitude, saturate
@@ -110,7 +110,8 @@ cdef int summing_row(Survey self, Var var, vector[char]& used) noexcept nogil:
         if row.kind != Kind.EQUAL or not self.model.is_true(row.result) or used[index]:
             continue
         if self.definer[var] == index or self.definer[var] == NONE and (
-            var == self.model.cost or self.occurrences.count(var) == 2 and row.defines == NONE and not self.model.is_boolean(var)
+            var == self.model.cost
+            or self.occurrences.count(var) == 2 and row.defines == NONE and not self.model.is_boolean(var)
         ):
             if absolute(coefficient_of(self.model, row, var)) == 1:
                 return index

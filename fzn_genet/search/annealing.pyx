@@ -63,7 +63,9 @@ cdef class Annealing(LocalSearch):
             self.accept()
         elif self.moves.best.size() and self.chain_work < self.chain_share * (before - self.cycle_began):
             self.moves.apply_best()
-            if self.moves.extend(start, -self.moves.temperature * log(self.random.uniform()), 1 << self.random.below(4)):
+            if self.moves.extend(
+                start, -self.moves.temperature * log(self.random.uniform()), 1 << self.random.below(4)
+            ):
                 self.accept()
             self.chain_work += self.net.work - before
         self.tried += 1
@@ -82,7 +84,7 @@ cdef class Annealing(LocalSearch):
         self.heat = max(0.02, min(self.heat, 300 * self.cost_step))
         self.net.pressure *= exp(0.05 * (self.feasible / <double>PERIOD - self.feasible_share))
         self.net.pressure = max(1e-4 / self.cost_step, min(self.net.pressure, 1e3 / self.cost_step))
-        for k in range(min(self.net.violated.size(), 64)):
+        for _ in range(min(self.net.violated.size(), 64)):
             part = self.net.violated[self.random.below(self.net.violated.size())]
             self.raise_weight(part, 0.3 / self.net.part_info[part].scale)
         self.learnings += 1

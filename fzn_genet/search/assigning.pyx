@@ -61,7 +61,11 @@ cdef class AssignmentSearch(Specialist):
             for k in range(self.options[item].size()):
                 option = &self.options[item][k]
                 option.bin = self.bins.size() - 1 if option.bin == NONE else option.bin
-                spread, usage, count = spread + fabs(option.cost - self.options[item][0].cost), usage + option.usage, count + 1
+                spread, usage, count = (
+                    spread + fabs(option.cost - self.options[item][0].cost),
+                    usage + option.usage,
+                    count + 1,
+                )
         self.unit_penalty = max(spread, count) / usage
         rounds = max(10, min(PRICING_ROUNDS, <int>(2e7 / count)))
         for done in range(rounds):
@@ -75,7 +79,9 @@ cdef class AssignmentSearch(Specialist):
                 excess[best.bin] += best.usage
             for index in range(self.bins.size() - 1):
                 pull = max(-1.0, min(excess[index] / (1 - self.bins[index].excess), 1.0))
-                self.bins[index].price = max(0.0, self.bins[index].price + pull * self.unit_penalty * 0.3 * (1 - done / <double>rounds) ** 3)
+                self.bins[index].price = max(
+                    0.0, self.bins[index].price + pull * self.unit_penalty * 0.3 * (1 - done / <double>rounds) ** 3
+                )
         return usage / count
 
     cdef inline double priced(self, const Option* option) noexcept nogil:
@@ -134,7 +140,8 @@ cdef class AssignmentSearch(Specialist):
     cdef void try_move(self, double tolerance) noexcept nogil:
         """One item moves; and if that is not good enough, another follows it into the room that it left."""
         cdef int item = self.random.below(self.items.size()), old = self.chosen[item], follower = NONE, follower_old = 0
-        cdef int count = self.options[item].size(), option = self.random.below(count if self.random.below(16) == 0 else min(count, 4))
+        cdef int count = self.options[item].size()
+        cdef int option = self.random.below(count if self.random.below(16) == 0 else min(count, 4))
         cdef int left = self.options[item][old].bin
         cdef double change = self.move(item, option)
         if change > tolerance and not self.suitors[left].empty():
@@ -163,7 +170,9 @@ cdef class AssignmentSearch(Specialist):
         for item in range(self.items.size()):
             label = values[self.items[item]] if self.items[item] < self.source_count else 0
             for origin in self.booleans[item].data()[:self.booleans[item].size()]:
-                label = values[origin.source] if origin.value == NONE else origin.value if values[origin.source] else label
+                label = (
+                    values[origin.source] if origin.value == NONE else origin.value if values[origin.source] else label
+                )
             for option in range(self.options[item].size()):
                 if self.options[item][option].label == label:
                     self.move(item, option)

@@ -19,7 +19,9 @@ cdef class Brancher:
 
     cdef bint choose(self, Literal* decision) noexcept nogil:
         cdef Var var
-        cdef bint guided = self.guided and not self.guide.empty() and not (self.noise and self.random.chance(self.noise))
+        cdef bint guided = (
+            self.guided and not self.guide.empty() and not (self.noise and self.random.chance(self.noise))
+        )
         while self.assumed < self.assumptions.size():
             decision[0] = self.assumptions[self.assumed]
             if not self.solver.holds(decision[0]):
@@ -39,7 +41,9 @@ cdef class Brancher:
             return False
         low, high, split = self.solver.low(var), self.solver.high(var), self.activity.split[var]
         target = self.guide[var] if guided else self.activity.phase[var]
-        if self.leaning[var] and (var == self.solver.model.cost or self.random.chance(self.greed) or not low <= target <= high):
+        if self.leaning[var] and (
+            var == self.solver.model.cost or self.random.chance(self.greed) or not low <= target <= high
+        ):
             target = low if self.leaning[var] > 0 else high
         elif self.guided and not guided and self.noise:
             target = self.random.between(low, high)

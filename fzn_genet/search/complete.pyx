@@ -34,8 +34,7 @@ cdef class Complete(TreeSearch):
         """No solution that it has not yet ruled out costs less."""
         return self.solver.root_lower[plus(self.model.cost)]
 
-    cdef void on_adoption(self) noexcept nogil:
-        self.cap_cost(self.best_cost - 1)
+    cdef void on_interruption(self) noexcept nogil:
         self.running = False
 
     cdef void advance(self) noexcept nogil:

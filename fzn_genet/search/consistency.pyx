@@ -22,7 +22,12 @@ cdef class LazyConsistency:
             if row.kind == Kind.DROPPED or row.arity != 2 or row.defines != NONE or row.kind == Kind.INVERSE:
                 continue
             x, y = net.model.scope(row)[0], net.model.scope(row)[1]
-            if x != y and net.is_decision(x) and net.is_decision(y) and max(net.model.count(x), net.model.count(y)) <= MOST_VALUES:
+            if (
+                x != y
+                and net.is_decision(x)
+                and net.is_decision(y)
+                and max(net.model.count(x), net.model.count(y)) <= MOST_VALUES
+            ):
                 self.pairs[x].push_back(index)
                 self.pairs[y].push_back(index)
 

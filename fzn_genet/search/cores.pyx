@@ -39,8 +39,7 @@ cdef class Cores(TreeSearch):
             self.bound += absolute(term.value) * self.solver.least(side)
             self.stratum = max(self.stratum, absolute(term.value))
 
-    cdef void on_adoption(self) noexcept nogil:
-        self.cap_cost(self.best_cost - 1)
+    cdef void on_interruption(self) noexcept nogil:
         self.running = False
 
     cdef void advance(self) noexcept nogil:
@@ -67,7 +66,9 @@ cdef class Cores(TreeSearch):
         for index in range(self.terms.size() if self.best_cost != UNBOUNDED else 0):
             term = &self.terms[index]
             if term.weight and self.bound < self.best_cost:
-                self.solver.imply(always(), at_most(term.side, term.floor + (self.best_cost - 1 - self.bound) // term.weight))
+                self.solver.imply(
+                    always(), at_most(term.side, term.floor + (self.best_cost - 1 - self.bound) // term.weight)
+                )
         for term_now in self.terms:
             if term_now.weight >= self.stratum:
                 self.brancher.assumptions.push_back(at_most(term_now.side, term_now.floor))
@@ -98,7 +99,11 @@ cdef class Cores(TreeSearch):
             if in_core[term.side] and term.weight >= self.stratum:
                 in_core[term.side] = False
                 self.members.push_back(index)
-                weight, floor, ceiling = min(weight, term.weight), floor + term.floor, ceiling + self.solver.most(term.side)
+                weight, floor, ceiling = (
+                    min(weight, term.weight),
+                    floor + term.floor,
+                    ceiling + self.solver.most(term.side),
+                )
         for i in range(self.core.size()):
             self.core[i] = negated(self.core[i])
         self.solver.add_clause(self.core)

@@ -42,11 +42,15 @@ cdef class CoverSearch(Specialist):
 
     cdef void describe(self, Value* values) noexcept nogil:
         for column in range(self.columns.size()):
-            values[self.cover.variables[column]] = (self.columns[column].slot != NONE) == self.cover.chosen_value[column]
+            values[self.cover.variables[column]] = (self.columns[column].slot != NONE) == self.cover.chosen_value[
+                column
+            ]
 
     cdef Value load(self, const Value* values) noexcept nogil:
         for column in range(self.columns.size()):
-            if (values[self.cover.variables[column]] == self.cover.chosen_value[column]) != (self.columns[column].slot != NONE):
+            if (values[self.cover.variables[column]] == self.cover.chosen_value[column]) != (
+                self.columns[column].slot != NONE
+            ):
                 self.flip(column)
         return self.total
 
@@ -97,7 +101,12 @@ cdef class CoverSearch(Specialist):
             column = candidates[k if sign > 0 or count <= SAMPLE else self.random.below(count)]
             merit = sign * self.columns[column].score * self.columns[column].thrift
             merit = -1e300 if self.steps - self.columns[column].moved < tenure else merit
-            if best == NONE or merit > best_merit or merit == best_merit and self.columns[column].moved < self.columns[best].moved:
+            if (
+                best == NONE
+                or merit > best_merit
+                or merit == best_merit
+                and self.columns[column].moved < self.columns[best].moved
+            ):
                 best, best_merit = column, merit
         self.spent += min(count, 4 * SAMPLE) // 2
         return best
@@ -109,7 +118,11 @@ cdef class CoverSearch(Specialist):
             self.exhausted |= self.chosen.empty()
         else:
             row = self.uncovered[self.random.below(self.uncovered.size())]
-            self.flip(self.best_of(self.cover.columns_of[row].data(), self.cover.columns_of[row].size(), 1, 2 + self.random.below(3)))
+            self.flip(
+                self.best_of(
+                    self.cover.columns_of[row].data(), self.cover.columns_of[row].size(), 1, 2 + self.random.below(3)
+                )
+            )
         while self.total >= self.best_estimate and not self.chosen.empty():
             self.flip(self.best_of(self.chosen.data(), self.chosen.size(), -1, 1))
         for k in range(self.uncovered.size() if self.best_estimate != UNBOUNDED else 0):

@@ -53,7 +53,9 @@ cdef class Lns(TreeSearch):
                 self.is_ordered[arc.source >> 1] = True
         decisions = [var for var in plan.decisions if var < self.source_count]
         decisions = sorted({*decisions, *(origin.source for origin in plan.origins if origin.value != NONE)})
-        annotated = [var for var in dict.fromkeys(model.branched) if not self.is_quantity[var] or not self.brancher.leaning[var]]
+        annotated = [
+            var for var in dict.fromkeys(model.branched) if not self.is_quantity[var] or not self.brancher.leaning[var]
+        ]
         labels = [var for var in decisions if not self.is_quantity[var]]
         for pool in dict.fromkeys(map(tuple, (annotated, decisions, labels))):
             pool = [var for var in pool if var != model.cost and var != model.symmetry]
@@ -68,7 +70,7 @@ cdef class Lns(TreeSearch):
             has_quantities |= self.is_quantity[var]
         share = min(0.3, 4 / sqrt(neighbourhoods.pool.size()))
         for grip in range(1 + has_quantities):
-            for shape in range(<int>Shape.SHAPES):
+            for shape in range(<int>Shape.SHAPES - (neighbourhoods.circuit == NULL)):
                 self.arms.push_back(Arm(<PyObject*>neighbourhoods, <Shape>shape, <Grip>grip, share, 0, 0, 0))
 
     cdef void on_adoption(self) noexcept nogil:

@@ -72,7 +72,9 @@ cdef class LocalSearch:
         for part in self.net.violated:
             var = blame(self.net, part, &cursor).var
             if 0 <= var < self.wiring.plan.source_count:
-                penalties[var] = max(penalties.get(var, 0), self.net.parts[part].weight * self.net.part_info[part].scale)
+                penalties[var] = max(
+                    penalties.get(var, 0), self.net.parts[part].weight * self.net.part_info[part].scale
+                )
             if len(penalties) == 1000:
                 break
             cursor = NONE
@@ -91,7 +93,11 @@ cdef class LocalSearch:
         self.moves.steps += 1
         for setting in self.moves.taken:
             variable = &self.moves.variables[setting.var]
-            variable.left, variable.moved, variable.tabu_until = setting.value, self.moves.steps, self.moves.steps + tenure
+            variable.left, variable.moved, variable.tabu_until = (
+                setting.value,
+                self.moves.steps,
+                self.moves.steps + tenure,
+            )
             if not self.has_drifted[setting.var]:
                 self.has_drifted[setting.var] = True
                 self.drifted.push_back(setting.var)
@@ -179,7 +185,7 @@ cdef class LocalSearch:
             self.raised.push_back(part)
 
     cdef void fade_weights(self, double factor, double steps) noexcept nogil:
-        """Scales what each part has learned, then takes off some steps. Whole steps keep ties, and so plateaus, intact."""
+        """Scales what each part has learned, then takes off some steps. Whole steps keep plateaus level."""
         cdef size_t kept = 0
         self.net.work += 3 * self.raised.size()
         for k in range(self.raised.size()):

@@ -45,7 +45,14 @@ def find_machines(Schedule schedule, Model model):
         if needs.size() and (needs[0].offset or 2 * needs[0].demand <= builder.capacities[needs[0].resource]):
             return None
         group = min([event] + [rival.other for rival in rivals])
-        if any([rival.gap != builder.lengths[event] or rival.gap <= 0 or builder.rivals[rival.other].size() != rivals.size() for rival in rivals]):
+        if any(
+            [
+                rival.gap != builder.lengths[event]
+                or rival.gap <= 0
+                or builder.rivals[rival.other].size() != rivals.size()
+                for rival in rivals
+            ]
+        ):
             return None
         machines.append(builder.count + needs[0].resource if needs.size() else group)
     return machines if all([machines[pair.a] == machines[pair.b] for pair in schedule.disjunctions]) else None
@@ -190,7 +197,9 @@ cdef class MachineSearch(Specialist):
             event = self.stretch[k]
             tail = max(tail + self.tasks[event].duration, self.tasks[event].free_tail)
             shift.estimate = max(shift.estimate, self.heads[k] + tail)
-            banned |= (self.ban(event, self.stretch.back()) if shift.forwards else self.ban(self.stretch[0], event))[0] > self.steps
+            banned |= (self.ban(event, self.stretch.back()) if shift.forwards else self.ban(self.stretch[0], event))[
+                0
+            ] > self.steps
         self.spent += 8 + 3 * self.stretch.size()
         seen[0] += 1
         if self.random.below(seen[0]) == 0:
@@ -205,17 +214,25 @@ cdef class MachineSearch(Specialist):
         cdef int u = self.path[shift.first], v = self.path[shift.last]
         if shift.forwards:
             for link in self.graph.later[u].data()[:self.graph.later[u].size()]:
-                if self.tasks[link.other].tail >= self.tasks[v].tail and self.tasks[link.other].head <= self.tasks[v].head:
+                if (
+                    self.tasks[link.other].tail >= self.tasks[v].tail
+                    and self.tasks[link.other].head <= self.tasks[v].head
+                ):
                     return True
         else:
             for link in self.graph.earlier[v].data()[:self.graph.earlier[v].size()]:
-                if self.tasks[link.other].head >= self.tasks[u].head and self.tasks[link.other].tail <= self.tasks[u].tail:
+                if (
+                    self.tasks[link.other].head >= self.tasks[u].head
+                    and self.tasks[link.other].tail <= self.tasks[u].tail
+                ):
                     return True
         return False
 
     cdef Value make(self, Shift shift) noexcept nogil:
         cdef int u = self.path[shift.first], v = self.path[shift.last]
-        cdef int before = self.tasks[u].before, after = self.tasks[v].after, first = self.tasks[u].place, last = self.tasks[v].place
+        cdef int before = self.tasks[u].before, after = self.tasks[v].after, first = self.tasks[u].place, last = (
+            self.tasks[v].place
+        )
         cdef Work until = self.steps + self.tenure + self.random.below(self.tenure + 1)
         self.list_stretch(shift)
         for event in self.stretch:

@@ -144,7 +144,8 @@ cdef class Moves:
         for i in range(first, self.proposals.size()):
             var, value = self.proposals[i].var, self.proposals[i].value
             if value != self.net.values[var] and not (
-                self.net.is_decision(var) and self.domains.contains(var, value) and self.variables[var].frozen != self.chain
+                self.net.is_decision(var) and self.domains.contains(var, value)
+                and self.variables[var].frozen != self.chain
             ):
                 return False
         return True
@@ -178,7 +179,9 @@ cdef class Moves:
             self.variables[var].moved < self.variables[self.best[0].var].moved
         ):
             self.best_price, self.best_keeper, self.best_variant = lowest, keeper, variant
-            self.best.assign(self.proposals.begin() + self.starts[chosen], self.proposals.begin() + self.starts[chosen + 1])
+            self.best.assign(
+                self.proposals.begin() + self.starts[chosen], self.proposals.begin() + self.starts[chosen + 1]
+            )
         self.proposals.clear()
 
     cdef void apply_best(self) noexcept nogil:
@@ -222,9 +225,17 @@ cdef class Moves:
         for i in range(start.charges, self.net.charges.size()):
             charge = self.net.charges[i]
             part = self.net.parts[charge.part]
-            if part.violation > charge.old and part.weight and (charge.old == 0 or self.net.part_info[charge.part].slot != NONE):
+            if (
+                part.violation > charge.old
+                and part.weight
+                and (charge.old == 0 or self.net.part_info[charge.part].slot != NONE)
+            ):
                 total += part.weight * (part.violation - charge.old)
-                chosen = charge.part if self.net.random.chance(part.weight * (part.violation - charge.old) / total) else chosen
+                chosen = (
+                    charge.part
+                    if self.net.random.chance(part.weight * (part.violation - charge.old) / total)
+                    else chosen
+                )
         return chosen
 
 

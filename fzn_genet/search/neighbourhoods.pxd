@@ -3,7 +3,7 @@ from libcpp.vector cimport vector
 
 from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Var
-from fzn_genet.model.model cimport Model
+from fzn_genet.model.model cimport Model, Row
 from fzn_genet.model.occurrences cimport Occurrences
 from fzn_genet.search.tree_search cimport TreeSearch
 
@@ -16,6 +16,7 @@ cpdef enum Shape:
     COSTLY  # balls around costly terms of the objective
     TROUBLED  # balls around variables that are often in conflict
     PROPAGATION  # the variables that each freed one would narrow
+    ROUTE  # stretches of successors, where the model has a circuit
     SHAPES
 
 
@@ -29,6 +30,7 @@ cdef class Neighbourhoods:
     cdef vector[char] in_pool, is_free
     cdef vector[int] visited, row_visited
     cdef vector[Var] frontier
+    cdef const Row* circuit  # the first that has variables of the pool, or NULL
     cdef int stamp, wanted
 
     # Sets `is_free` for about so many of the pool.

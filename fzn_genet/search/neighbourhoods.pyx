@@ -4,6 +4,7 @@ from libcpp.algorithm cimport nth_element
 from libcpp.pair cimport pair
 
 from fzn_genet.core.types cimport NONE, absolute
+from fzn_genet.model.model cimport Kind
 
 cdef int WIDEST_STEP = 30  # neighbours that a ball takes from one variable or row
 
@@ -19,6 +20,11 @@ cdef class Neighbourhoods:
         self.row_visited.resize(self.model.rows.size())
         for var in self.pool:
             self.in_pool[var] = True
+        for index in range(self.model.rows.size()):
+            row = &self.model.rows[index]
+            for var in self.model.scope(row)[:row.arity if Kind.CIRCUIT <= row.kind <= Kind.SUBCIRCUIT else 0]:
+                if self.in_pool[var] and self.circuit == NULL:
+                    self.circuit = row
 
     cdef Var pick(self) noexcept nogil:
         return self.pool[self.random.below(self.pool.size())]
@@ -46,6 +52,8 @@ cdef class Neighbourhoods:
                 release_value(self, self.search.best[self.pick()], max(1, count // (pieces + 1)))
             elif shape == Shape.WINDOW:
                 release_window(self, self.search.best[self.pick()])
+            elif shape == Shape.ROUTE:
+                release_route(self, (count + pieces - 1) // pieces)
             elif shape == Shape.PROPAGATION:
                 self.follow_propagation()
             else:
@@ -78,7 +86,11 @@ cdef class Neighbourhoods:
         self.row_visited[index] = self.stamp
         self.search.solver.work += 4 + 2 * min(row.arity, WIDEST_STEP)
         for k in range(-1, row.arity if row.arity <= WIDEST_STEP else 4):
-            var = row.result if k < 0 else self.model.scope(row)[k if row.arity <= WIDEST_STEP else self.random.below(row.arity)]
+            var = (
+                row.result
+                if k < 0
+                else self.model.scope(row)[k if row.arity <= WIDEST_STEP else self.random.below(row.arity)]
+            )
             if self.visited[var] != self.stamp and not self.model.is_fixed(var):
                 self.visited[var] = self.stamp
                 self.frontier.push_back(var)
@@ -103,7 +115,11 @@ cdef void collect_displaced(Neighbourhoods self) noexcept nogil:
     cdef int count = self.search.solver.events.size(), first = self.random.below(count), found = 0
     for k in range(count):
         var = self.search.solver.events[(first + k) % count].side >> 1
-        var = var if self.search.solver.tested[var].var == NONE or self.in_pool[var] else self.search.solver.tested[var].var
+        var = (
+            var
+            if self.search.solver.tested[var].var == NONE or self.in_pool[var]
+            else self.search.solver.tested[var].var
+        )
         if self.in_pool[var] and not self.is_free[var] and not self.search.solver.allows(var, self.search.best[var]):
             self.release(var)
             self.frontier.push_back(var)
@@ -120,7 +136,9 @@ cdef Var seed_for(Neighbourhoods self, Shape shape) noexcept nogil:
         if shape == Shape.COSTLY:
             term = self.search.survey.cost_terms[self.random.below(self.search.survey.cost_terms.size())]
             var = term.var
-            merit = <double>term.value * (self.search.best[var] - (self.model.low[var] if term.value > 0 else self.model.high[var]))
+            merit = <double>term.value * (
+                self.search.best[var] - (self.model.low[var] if term.value > 0 else self.model.high[var])
+            )
         else:
             var = self.random.below(self.search.source_count)
             merit = self.search.activity.score[var]
@@ -136,6 +154,14 @@ cdef void release_value(Neighbourhoods self, Value value, int most) noexcept nog
         var = self.pool[(first + k) % size]
         if self.search.best[var] == value and self.wanted > goal:
             self.release(var)
+
+
+cdef void release_route(Neighbourhoods self, int length) noexcept nogil:
+    cdef Var* successors = self.model.scope(self.circuit)
+    cdef int node = self.random.below(self.circuit.arity)
+    for _ in range(length):
+        self.release(successors[node])
+        node = self.search.best[successors[node]] - self.circuit.constant
 
 
 cdef void release_window(Neighbourhoods self, Value centre) noexcept nogil:

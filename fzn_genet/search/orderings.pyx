@@ -89,7 +89,9 @@ cdef class OrderedRepair(Repair):
                     self.cycle.push_back(pair[double, int](self.rank(wish.var), self.wishes.size()))
                     self.wishes.push_back(wish)
                 if wish.var != NONE and self.ordering == MIO:
-                    self.cycle[self.wish_of[wish.var]].first -= self.net.parts[part].weight * self.net.parts[part].violation
+                    self.cycle[self.wish_of[wish.var]].first -= (
+                        self.net.parts[part].weight * self.net.parts[part].violation
+                    )
         for wish in self.wishes:
             self.wish_of[wish.var] = NONE
         sort(self.cycle.begin(), self.cycle.end())
@@ -116,8 +118,10 @@ cdef class OrderedRepair(Repair):
         return False
 
 
-cdef void rank_by_width(Model model, Occurrences occurrences, vector[Var]& decisions, vector[double]& ranks) noexcept nogil:
-    """Takes out the variable with the fewest constraints to others that remain, again and again; the last goes first."""
+cdef void rank_by_width(
+    Model model, Occurrences occurrences, vector[Var]& decisions, vector[double]& ranks
+) noexcept nogil:
+    """Keeps taking out the variable with the fewest constraints to those that remain; the last goes first."""
     cdef priority_queue[pair[int, Var]] queue
     cdef vector[int] degree, remaining
     cdef vector[char] removed

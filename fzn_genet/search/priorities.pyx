@@ -42,7 +42,11 @@ cdef class Priorities:
         cdef double* priorities = self.builder.priorities.data()
         for _ in range(1 + self.random.below(6)):
             rival = self.tasks[self.random.below(self.tasks.size())]
-            if other == task or rival != task and fabs(priorities[rival] - priorities[task]) < fabs(priorities[other] - priorities[task]):
+            if (
+                other == task
+                or rival != task
+                and fabs(priorities[rival] - priorities[task]) < fabs(priorities[other] - priorities[task])
+            ):
                 other = rival
         priorities[task] = priorities[other] + (0.6 if priorities[other] > priorities[task] else -0.6)
         self.pull_along(task, 0)

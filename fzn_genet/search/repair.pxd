@@ -29,6 +29,7 @@ cdef class Repair(LocalSearch):
 
     cdef void draw_style(self) noexcept nogil
     cdef void restart(self) noexcept nogil
+    cdef bint is_cost_sampled(self, int violated) noexcept nogil
     cdef int violated_part(self, int index) noexcept nogil
     cdef bint improve(self, int violated, bint pressing) noexcept nogil
     cdef bint take_if_better(self) noexcept nogil

@@ -1,4 +1,4 @@
-"""EGENET: min-conflicts repair, which learns its way out of a local minimum by raising the violated parts' penalties."""
+"""EGENET: min-conflicts repair, which learns its way out of a local minimum by raising penalties."""
 from libc.math cimport pow
 
 from fzn_genet.core.types cimport NONE, luby
@@ -32,7 +32,11 @@ cdef class Repair(LocalSearch):
         cdef double total = 0
         for index in range(STYLE_COUNT):
             total += 0.02 + self.merits[index]
-            if index == self.restarts or self.restarts >= STYLE_COUNT and self.random.chance((0.02 + self.merits[index]) / total):
+            if (
+                index == self.restarts
+                or self.restarts >= STYLE_COUNT
+                and self.random.chance((0.02 + self.merits[index]) / total)
+            ):
                 self.style_index = index
         self.style = STYLES[self.style_index]
         self.moves.plain_share = 0.5 if self.restarts % 7 == 6 else 0.02
@@ -52,11 +56,17 @@ cdef class Repair(LocalSearch):
             self.fewest_ever = min(self.fewest_ever, self.fewest)
             merit = pow((1.0 + self.fewest_ever) / (1.0 + self.fewest), 4)
             merit *= 0.5 if not self.has_solution or self.wiring.ceilings.size() else 0
-        self.merits[self.style_index] += (merit - self.merits[self.style_index]) * (1 if self.restarts < STYLE_COUNT else 0.4)
+        self.merits[self.style_index] += (merit - self.merits[self.style_index]) * (
+            1 if self.restarts < STYLE_COUNT else 0.4
+        )
         self.restarts += 1
         self.fade_weights(0, 0)
         self.draw_style()
-        if self.has_solution and self.net.model.cost != NONE and (self.wiring.ceilings.empty() or self.random.chance(0.3)):
+        if (
+            self.has_solution
+            and self.net.model.cost != NONE
+            and (self.wiring.ceilings.empty() or self.random.chance(0.3))
+        ):
             self.return_to_best()
             self.net.pressure = 0.01 / self.cost_step
             self.perturb(self.random.below(4))
@@ -79,14 +89,19 @@ cdef class Repair(LocalSearch):
             total += self.net.missed_goals.size()
         if total < self.fewest and (total or not optimising) and self.net.work > self.style_began + RESTART_WORK // 4:
             self.fewest, self.restart_at = total, max(self.restart_at, self.net.work + RESTART_WORK // 2)
-        pressing = optimising and (total == 0 or self.style.strict and self.wiring.ceilings.empty() and self.net.cost() > self.target
-                                   and self.random.below(total + 1) < self.style.parts)
+        pressing = optimising and (total == 0 or self.is_cost_sampled(total))
         if total == 0 and not pressing:
             self.perturb(1)
             return
         self.sample.clear()
         if not self.improve(total, pressing) and not self.try_chain():
             self.learn(total, pressing)
+
+    cdef bint is_cost_sampled(self, int violated) noexcept nogil:
+        """Under a strict style, a cost above the target is as one more violated part."""
+        if not self.style.strict or self.wiring.ceilings.size() or self.net.cost() <= self.target:
+            return False
+        return self.random.below(violated + 1) < self.style.parts
 
     cdef int violated_part(self, int index) noexcept nogil:
         cdef int hard = self.net.violated.size()

@@ -12,7 +12,9 @@ cdef class RouteSearch(Specialist):
     def __init__(self, Routes routes, Model model, Plan plan, seed, int width):
         cdef vector[pair[Value, int]] by_cost
         quantities = {stop.var for stop in routes.stops if stop.var != NONE and not model.is_fixed(stop.var)}
-        super().__init__(model, plan, seed, sorted({var for var in routes.variables if var != NONE}), sorted(quantities))
+        super().__init__(
+            model, plan, seed, sorted({var for var in routes.variables if var != NONE}), sorted(quantities)
+        )
         self.routes, self.width = routes, min(width, routes.count - 1)
         with nogil:
             for node in range(routes.count):
@@ -20,12 +22,18 @@ cdef class RouteSearch(Specialist):
                 by_cost.clear()
                 for other in range(routes.count):
                     cost = min(routes.cost(node, other), routes.cost(other, node))
-                    by_cost.push_back(pair[Value, int](4 * FORBIDDEN if other == node else cost + FORBIDDEN * routes.is_anchor[other], other))
+                    by_cost.push_back(
+                        pair[Value, int](
+                            4 * FORBIDDEN if other == node else cost + FORBIDDEN * routes.is_anchor[other], other
+                        )
+                    )
                 partial_sort(by_cost.begin(), by_cost.begin() + self.width, by_cost.end())
                 for k in range(self.width):
                     self.neighbours.push_back(by_cost[k].second)
                 if by_cost[2].first < FORBIDDEN // 2:
-                    self.typical_arc += (by_cost[2].first if by_cost[2].first > 0 else 1 - by_cost[2].first) / <double>routes.count
+                    self.typical_arc += (
+                        by_cost[2].first if by_cost[2].first > 0 else 1 - by_cost[2].first
+                    ) / <double>routes.count
             self.typical_arc = max(self.typical_arc, 1.0)
 
     cdef Value length(self) noexcept nogil:

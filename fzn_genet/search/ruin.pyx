@@ -60,12 +60,19 @@ cdef class RuinAndRecreate(RouteSearch):
         if self.anchors.empty():
             self.anchors.push_back(self.stops[0])
             for node in self.stops:
-                if self.routes.cost(node, node) == FORBIDDEN and self.routes.cost(self.anchors[0], self.anchors[0]) < FORBIDDEN:
+                if (
+                    self.routes.cost(node, node) == FORBIDDEN
+                    and self.routes.cost(self.anchors[0], self.anchors[0]) < FORBIDDEN
+                ):
                     self.anchors[0] = node
         while True:
             head = NONE
             for node in self.anchors:
-                if not has_predecessor[node] and not placed[node] and (head == NONE or last != NONE and self.joins(last, node) > self.joins(last, head)):
+                if (
+                    not has_predecessor[node]
+                    and not placed[node]
+                    and (head == NONE or last != NONE and self.joins(last, node) > self.joins(last, head))
+                ):
                     head = node
             if head == NONE:
                 break
@@ -83,7 +90,11 @@ cdef class RuinAndRecreate(RouteSearch):
     cdef bint joins(self, int node, int successor) noexcept nogil:
         for dimension in range(self.routes.dimensions):
             stop = &self.routes.stops[dimension * self.count + node]
-            if not stop.resets and stop.earliest + self.transit(stop, successor) > self.routes.stops[dimension * self.count + successor].latest:
+            if (
+                not stop.resets
+                and stop.earliest + self.transit(stop, successor)
+                > self.routes.stops[dimension * self.count + successor].latest
+            ):
                 return False
         return True
 
@@ -123,7 +134,11 @@ cdef class RuinAndRecreate(RouteSearch):
         cdef Window* windows
         cdef int node, other, walked = 0
         for dimension in range(self.routes.dimensions):
-            stops, windows, node = &self.routes.stops[dimension * self.count], &self.windows[dimension * self.count], first
+            stops, windows, node = (
+                &self.routes.stops[dimension * self.count],
+                &self.windows[dimension * self.count],
+                first,
+            )
             for walked in range(self.count):
                 other = self.after[node]
                 earliest = stops[other].earliest
@@ -137,7 +152,9 @@ cdef class RuinAndRecreate(RouteSearch):
             for walked in range(self.count):
                 latest = stops[node].latest
                 if not stops[node].resets:
-                    latest = min(latest, windows[self.after[node]].latest - self.transit(&stops[node], self.after[node]))
+                    latest = min(
+                        latest, windows[self.after[node]].latest - self.transit(&stops[node], self.after[node])
+                    )
                 if latest == windows[node].latest and (walked or first == last):
                     break
                 windows[node].latest, node = latest, self.before[node]
@@ -150,12 +167,21 @@ cdef class RuinAndRecreate(RouteSearch):
             arrival = stops[node].earliest
             if not stops[before].resets:
                 arrival = max(arrival, windows[before].earliest + self.transit(&stops[before], node))
-            if arrival > stops[node].latest or not stops[node].resets and arrival + self.transit(&stops[node], after) > windows[after].latest:
+            if (
+                arrival > stops[node].latest
+                or not stops[node].resets
+                and arrival + self.transit(&stops[node], after) > windows[after].latest
+            ):
                 return False
         return True
 
     cdef inline Value detour(self, int node, int before, int after) noexcept nogil:
-        return self.routes.cost(before, node) + self.routes.cost(node, after) - self.routes.cost(before, after) - self.routes.cost(node, node)
+        return (
+            self.routes.cost(before, node)
+            + self.routes.cost(node, after)
+            - self.routes.cost(before, after)
+            - self.routes.cost(node, node)
+        )
 
     cdef void take_out(self, int node) noexcept nogil:
         cdef int before = self.before[node], after = self.after[node]
@@ -176,7 +202,12 @@ cdef class RuinAndRecreate(RouteSearch):
         self.last_absent = self.absent
         self.ruin()
         self.recreate()
-        if self.total >= FORBIDDEN // 2 and self.total - FORBIDDEN // 2 < self.estimate and not self.is_grounded and self.estimate >= FORBIDDEN // 2:
+        if (
+            self.total >= FORBIDDEN // 2
+            and self.total - FORBIDDEN // 2 < self.estimate
+            and not self.is_grounded
+            and self.estimate >= FORBIDDEN // 2
+        ):
             self.estimate = self.total  # no more stops are missing than before
         elif self.total >= FORBIDDEN // 2 or not self.accepts(self.total, self.tolerance()):
             for k in range(<int>self.history.size() - 1, -1, -1):
@@ -217,7 +248,13 @@ cdef class RuinAndRecreate(RouteSearch):
             if 4 <= order < 8:
                 for dimension in range(self.routes.dimensions):
                     stop = &self.routes.stops[dimension * self.count + node]
-                    key -= stop.step if stop.transits == NONE else stop.earliest - stop.latest if order % 2 else stop.earliest
+                    key -= (
+                        stop.step
+                        if stop.transits == NONE
+                        else stop.earliest - stop.latest
+                        if order % 2
+                        else stop.earliest
+                    )
             elif order >= 8:
                 key += min(self.routes.cost(depot, node), self.routes.cost(node, depot)) * (1 if order == 10 else -1)
             self.queue.push_back(pair[double, int](key, node))

@@ -39,7 +39,10 @@ cdef class ScheduleBuilder:
                 forward, backward = size_of(pair.forward, values), size_of(pair.backward, values)
                 self.rivals[pair.a].push_back(Link(pair.b, forward, backward))
                 self.rivals[pair.b].push_back(Link(pair.a, backward, forward))
-                self.lengths[pair.a], self.lengths[pair.b] = max(self.lengths[pair.a], forward), max(self.lengths[pair.b], backward)
+                self.lengths[pair.a], self.lengths[pair.b] = (
+                    max(self.lengths[pair.a], forward),
+                    max(self.lengths[pair.b], backward),
+                )
         for use in self.schedule.uses:
             need = Need(use.resource, use.offset, values[use.duration], values[use.demand])
             if need.duration and need.demand and use.event == NONE:
@@ -47,7 +50,12 @@ cdef class ScheduleBuilder:
             elif need.duration and need.demand:
                 self.needs[use.event].push_back(need)
                 self.lengths[use.event] = max(self.lengths[use.event], need.offset + need.duration)
-        self.work += 2 * (self.count + self.schedule.precedences.size() + self.schedule.disjunctions.size() + self.schedule.uses.size())
+        self.work += 2 * (
+            self.count
+            + self.schedule.precedences.size()
+            + self.schedule.disjunctions.size()
+            + self.schedule.uses.size()
+        )
 
     cdef void build(self, bint backwards=False) noexcept nogil:
         """Backwards, time is negated, and nothing ends later than the last event of the schedule before."""
@@ -65,7 +73,9 @@ cdef class ScheduleBuilder:
         self.lateness = 0
         for event in range(self.count):
             var = self.schedule.events[event]
-            self.starts[event] = -min(self.model.high[var], horizon - self.lengths[event]) if backwards else self.model.low[var]
+            self.starts[event] = (
+                -min(self.model.high[var], horizon - self.lengths[event]) if backwards else self.model.low[var]
+            )
             self.waiting[event] = inward[0][event].size()
             if not self.waiting[event]:
                 enqueue(self, event)
@@ -107,7 +117,10 @@ cdef class ScheduleBuilder:
             else:
                 rival = &self.rivals[event][index - needs]
                 ahead, behind = (rival.back if backwards else rival.gap), (rival.gap if backwards else rival.back)
-                if self.placed[rival.other] and self.starts[rival.other] - ahead < time < self.starts[rival.other] + behind:
+                if (
+                    self.placed[rival.other]
+                    and self.starts[rival.other] - ahead < time < self.starts[rival.other] + behind
+                ):
                     later = self.starts[rival.other] + behind
                 self.work += 1
             passed, time = (1 if later > time else passed + 1), later

@@ -22,7 +22,6 @@ cdef struct Member:
     vector[Value] starts
 
 
-
 @final
 cdef class ListEvolution(Specialist):
     """For a model that is nothing but the schedule. The population grows each time that it has converged."""
@@ -62,14 +61,20 @@ cdef class ListEvolution(Specialist):
         return (a if a.span <= b.span else b).starts.data()
 
     cdef void cross(self, const Value* mother, const Value* father) noexcept nogil:
-        """What the mother does in a window of time stays together; the rest goes before or after it as the father has it."""
-        cdef Value span = mother[self.schedule.goal], first = mother[self.lists.tasks[self.random.below(self.lists.tasks.size())]]
+        """What the mother does in a window of time stays together; the rest is ordered as the father has it."""
+        cdef Value span = mother[self.schedule.goal], first = mother[
+            self.lists.tasks[self.random.below(self.lists.tasks.size())]
+        ]
         cdef Value last = first + <Value>(span * (0.15 + 0.5 * self.random.uniform()))
         cdef Value shift = 1 + absolute(span) + absolute(father[self.schedule.goal])
         if self.random.chance(0.3):
             first, last = (first - shift, first) if self.random.bits() & 1 else (first, first + shift)
         for event in range(self.builder.count):
-            inside = mother[event] if first <= mother[event] <= last else father[event] + (shift if mother[event] > last else -shift)
+            inside = (
+                mother[event]
+                if first <= mother[event] <= last
+                else father[event] + (shift if mother[event] > last else -shift)
+            )
             self.builder.priorities[event] = inside + 0.5 * self.random.uniform()
         for _ in range(self.random.below(4)):
             self.lists.mutate()
@@ -163,7 +168,7 @@ cdef class ListAnnealing(LocalSearch):
 
     cdef void learn(self) noexcept nogil:
         self.learnings += 1
-        for k in range(min(self.net.violated.size(), 32)):
+        for _ in range(min(self.net.violated.size(), 32)):
             part = self.net.violated[self.random.below(self.net.violated.size())]
             self.raise_weight(part, 0.5 / self.net.part_info[part].scale)
         if self.learnings % 32 == 0:

@@ -77,9 +77,11 @@ cdef class QuadraticSearch(PermutationSearch):
         cdef int count = self.count, u = self.order[a], v = self.order[b]
         cdef Value* distances = self.problem.distances.data()
         cdef Value flow = self.problem.flows[a * count + b] + self.problem.flows[b * count + a]
-        cdef Value between = distances[u * count + v] + distances[v * count + u] - distances[u * count + u] - distances[v * count + v]
-        return (self.field[a * count + v] - self.field[a * count + u] + self.field[b * count + u] - self.field[b * count + v]
-                + flow * between)
+        cdef Value between = (
+            distances[u * count + v] + distances[v * count + u] - distances[u * count + u] - distances[v * count + v]
+        )
+        cdef Value a_change = self.field[a * count + v] - self.field[a * count + u]
+        return a_change + self.field[b * count + u] - self.field[b * count + v] + flow * between
 
     cdef void step(self) noexcept nogil:
         """Tries one position against each other, with one threshold for each few."""
@@ -107,7 +109,10 @@ cdef class QuadraticSearch(PermutationSearch):
             self.out_change[value] = distances[value * count + u] - distances[value * count + v]
             self.in_change[value] = distances[u * count + value] - distances[v * count + value]
         for i in range(count):
-            outgoing, incoming = flows[i * count + a] - flows[i * count + b], flows[a * count + i] - flows[b * count + i]
+            outgoing, incoming = (
+                flows[i * count + a] - flows[i * count + b],
+                flows[a * count + i] - flows[b * count + i],
+            )
             if outgoing:
                 add_scaled(&self.field[i * count], self.out_change.data(), outgoing, count)
             if incoming:
@@ -128,7 +133,9 @@ cdef class FlowLineSearch(PermutationSearch):
         self.line = line
         self.heads.resize((self.count + 1) * line.machines)
         self.tails.resize((self.count + 1) * line.machines)
-        totals = [sum([line.durations[job * line.machines + m] for m in range(line.machines)]) for job in range(self.count)]
+        totals = [
+            sum([line.durations[job * line.machines + m] for m in range(line.machines)]) for job in range(self.count)
+        ]
         self.hottest = max(0.1 * sum(totals) / line.durations.size(), 0.1)
         self.coldest = self.hottest / 5
         self.jobs = sorted(range(self.count), key=totals.__getitem__, reverse=True)

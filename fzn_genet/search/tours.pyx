@@ -35,7 +35,9 @@ cdef class TourSearch(RouteSearch):
             self.place[node], nearest = k, 0
             self.order.push_back(node)
             for other in range(self.count):
-                if self.place[other] == NONE and (not nearest or self.routes.cost(node, other) < self.routes.cost(node, nearest)):
+                if self.place[other] == NONE and (
+                    not nearest or self.routes.cost(node, other) < self.routes.cost(node, nearest)
+                ):
                     nearest = other
             self.total += self.routes.cost(node, nearest)
             self.wake(node)
@@ -104,8 +106,10 @@ cdef class TourSearch(RouteSearch):
 
     cdef void kick(self) noexcept nogil:
         """Two neighbouring stretches change places."""
-        cdef int longest = min(SHORT_KICK << self.random.below(6), (self.count - 2) // 2), a = self.random.below(self.count)
-        cdef int b = self.step_from(a, 1), c = self.step_from(a, 1 + self.random.below(longest)), d = self.step_from(c, 1)
+        cdef int longest = min(SHORT_KICK << self.random.below(6), (self.count - 2) // 2)
+        cdef int a = self.random.below(self.count)
+        cdef int b = self.step_from(a, 1), c = self.step_from(a, 1 + self.random.below(longest))
+        cdef int d = self.step_from(c, 1)
         cdef int e = self.step_from(c, 1 + self.random.below(longest)), f = self.step_from(e, 1)
         self.exchange(a, b, e, f)
         self.exchange(a, e, d, c)

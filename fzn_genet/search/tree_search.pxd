@@ -36,6 +36,7 @@ cdef class TreeSearch:
     cdef size_t deepest_level, longest_dive
 
     cdef void advance(self) noexcept nogil
+    cdef void on_interruption(self) noexcept nogil  # it was sent back to the root
     cdef void on_adoption(self) noexcept nogil
     cdef Outcome search(self, int assumed, Work last_conflict) noexcept nogil
     cdef bint restart(self) noexcept nogil

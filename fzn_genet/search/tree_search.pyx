@@ -77,11 +77,23 @@ cdef class TreeSearch:
             if test.var != NONE:
                 self.activity.phase[var] = self.activity.phase[test.var] == test.value
 
+    def learn_bounds(self, TreeSearch other):
+        """Takes what another search, under no stronger assumptions, has fixed or bounded at its root."""
+        self.activity.backtrack(0)
+        for side in range(2 * self.source_count):
+            if side >> 1 != self.model.symmetry:
+                self.solver.infeasible |= not self.solver.imply(always(), at_least(side, other.solver.root_lower[side]))
+        self.on_interruption()
+
+    cdef void on_interruption(self) noexcept nogil:
+        pass
+
     cdef void advance(self) noexcept nogil:
         pass
 
     cdef void on_adoption(self) noexcept nogil:
-        pass
+        self.cap_cost(self.best_cost - 1)
+        self.on_interruption()
 
     cdef Outcome search(self, int assumed, Work last_conflict) noexcept nogil:
         """The first `assumed` levels are the caller's. Learning may take them back, which also ends the search."""

@@ -47,7 +47,9 @@ cdef class Wiring:
                 wire_graded_clause(self, row)
             else:
                 wire(self.net, row)
-                for var in self.model.scope(row)[:row.arity if row.kind == Kind.LOADS or row.kind == Kind.INVERSE else 0]:
+                for var in self.model.scope(row)[
+                    : row.arity if row.kind == Kind.LOADS or row.kind == Kind.INVERSE else 0
+                ]:
                     if plan.definer[var] == plan.order[k] and self.model.has_holes(var):
                         wire_holes(self.net, var)
         if not conflicts.empty():
@@ -194,7 +196,8 @@ cdef void wire_definition(Wiring self, int index):
 
 
 cdef Var wire_distance(Wiring self, const Row* row, bint truth):
-    """How far a relation is from a truth value: 0, or from half of FAR up. A conjunction adds, a disjunction takes the least."""
+    """How far a relation is from a truth value: 0, or from half of FAR up.
+    A conjunction adds, and a disjunction takes the least."""
     cdef Connective shape = connective(self.model, row)
     cdef vector[Var] parts
     cdef Range total = sum_range(self.model, row)
@@ -220,7 +223,9 @@ cdef Var wire_distance(Wiring self, const Row* row, bint truth):
 cdef Var distance_of(Wiring self, Var boolean, bint truth):
     if self.distances[2 * boolean + truth] == NONE:
         self.net.terms.push_back(Setting(boolean, FAR))
-        self.distances[2 * boolean + truth] = add_output(self.net, Activation.DISTANCE, FAR * truth, FAR * truth, 0, FAR)
+        self.distances[2 * boolean + truth] = add_output(
+            self.net, Activation.DISTANCE, FAR * truth, FAR * truth, 0, FAR
+        )
     return self.distances[2 * boolean + truth]
 
 
@@ -256,11 +261,27 @@ cdef void wire_goals(Wiring self) noexcept nogil:
         share = pending.back()
         pending.pop_back()
         row = &self.model.rows[self.plan.definer[share.var]] if self.plan.definer[share.var] != NONE else NULL
-        if row != NULL and row.kind == Kind.EQUAL and row.arity == 2 and row.defines != row.result and absolute(share.scale) == 1:
+        if (
+            row != NULL
+            and row.kind == Kind.EQUAL
+            and row.arity == 2
+            and row.defines != row.result
+            and absolute(share.scale) == 1
+        ):
             own = <int>(self.model.scope(row)[1] == share.var)
             sign = self.model.data(row)[own] * share.scale
-            pending.push_back(Share(self.model.scope(row)[1 - own], -sign * self.model.data(row)[1 - own], share.offset + sign * row.constant))
-        elif row != NULL and row.kind == (Kind.MAXIMUM if share.scale > 0 else Kind.MINIMUM) and terms.size() < self.model.low.size():
+            pending.push_back(
+                Share(
+                    self.model.scope(row)[1 - own],
+                    -sign * self.model.data(row)[1 - own],
+                    share.offset + sign * row.constant,
+                )
+            )
+        elif (
+            row != NULL
+            and row.kind == (Kind.MAXIMUM if share.scale > 0 else Kind.MINIMUM)
+            and terms.size() < self.model.low.size()
+        ):
             for var in self.model.scope(row)[:row.arity]:
                 pending.push_back(Share(var, share.scale, share.offset))
         elif not self.model.is_fixed(share.var):
@@ -271,7 +292,9 @@ cdef void wire_goals(Wiring self) noexcept nogil:
     for term in terms:
         self.net.terms.push_back(Setting(term.var, term.scale))
         part = self.net.new_parts(1, typical_step(self.net))
-        self.ceilings.push_back(Ceiling(self.net.add_neuron(Activation.REQUIRE, -2 * LIMIT, 2 * LIMIT, 0, NONE, part), term.offset))
+        self.ceilings.push_back(
+            Ceiling(self.net.add_neuron(Activation.REQUIRE, -2 * LIMIT, 2 * LIMIT, 0, NONE, part), term.offset)
+        )
 
 
 cdef void wire_soft_terms(Wiring self, Var var, double scale, int depth) noexcept nogil:
