@@ -21,8 +21,8 @@ CONSISTENCIES = {
 
 def random_graph(nodes: int, colours: int) -> str:
     random = Random(nodes)
-    edges = "|".join(f"{a},{b}" for a, b in combinations(range(1, nodes + 1), 2) if random.random() < 0.5)
-    return f"n = {nodes}; k = {colours}; edge = [|{edges}|];"
+    edges = [f"{a},{b}" for a, b in combinations(range(1, nodes + 1), 2) if random.random() < 0.5]
+    return f"n = {nodes}; m = {len(edges)}; k = {colours}; edge = [|{'|'.join(edges)}|];"
 
 
 def random_permutation(size: int) -> str:

@@ -33,3 +33,14 @@ predicate genet_precede_chain(array[int] of int: chain, array[int] of var int: x
 % Where the two values first appear apart, it is `s` that is there.
 predicate genet_precede_in_sets(int: s, int: t, array[int] of var set of int: x, var bool: holds) =
   genet_lex([t in x[i] | i in index_set(x)], [s in x[i] | i in index_set(x)], false, holds);
+
+% The run of an automaton in which state 0 rejects for good.
+predicate genet_accepts(array[int] of var int: x, int: states, set of int: symbols, array[int, int] of int: d, int: start,
+                        set of int: accepting, var bool: holds) =
+  let {
+    array[int, int] of int: step = array2d(0..states, symbols, [0 | s in symbols] ++ array1d(d));
+    array[int] of var int: known = [max(min(symbols), min(x[i], max(symbols))) | i in index_set(x)];
+    array[0..length(x)] of var 0..states: run;
+  } in
+  run[0] = start /\ forall (i in 1..length(x)) (run[i] = step[run[i - 1], known[i]]) /\
+  (holds <-> run[length(x)] in accepting /\ genet_all_in(x, symbols));

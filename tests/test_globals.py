@@ -70,6 +70,8 @@ OTHERS = [
     "symmetry_breaking_constraint(value_precede_chain([1, 2, 3], y))",
     "symmetry_breaking_constraint(value_precede_chain([1, 2], ss))",
     "symmetry_breaking_constraint(lex_lesseq(y, d) /\\ y[1] < y[2])",
+    "symmetry_breaking_constraint(regular(y, 2, 3, [|1, 2, 0|1, 0, 2|], 1, {2}))",
+    "symmetry_breaking_constraint(let { var 1..2: z } in y[1] = z + 1)",
     "redundant_constraint(circuit(p))",
 ]
 

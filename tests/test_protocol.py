@@ -8,7 +8,9 @@ import sys
 from datetime import timedelta
 
 import pytest
-from commands import FZN_GENET, GENET, example, flatten, minizinc, run
+from commands import EXAMPLES, FZN_GENET, GENET, example, flatten, minizinc, run
+
+from fzn_genet.core.options import CHOICES
 
 # No engine proves this one in the time that a test takes.
 HARD = """
@@ -134,6 +136,15 @@ def test_no_proof_rests_on_assumed_bounds(tmp_path):
     assert status is None
 
 
+def test_creeping_bounds_are_no_proof(tmp_path):
+    text = """var 0..100000000: x; var 0..100000000: y; var 0..1: b; var 0..3: c;
+              constraint int_lin_le([30000000, -30000001], [x, y], -30000000);
+              constraint int_lin_le([-1, 1], [x, y], 0); constraint int_lin_le([1, 1, 2], [x, b, c], 90000000);
+              solve satisfy;"""
+    done = run(FZN_GENET, "--engine", "complete", "-t", 5000, write(tmp_path, "model.fzn", text))
+    assert "UNSATISFIABLE" not in done.stdout
+
+
 def test_no_proof_rests_on_a_false_symmetry(tmp_path):
     text = """array[1..6] of var 1..9: x; constraint forall (i in 2..6) (x[i] != x[i - 1]);
               constraint symmetry_breaking_constraint(x[1] > 5 /\\ x[3] > 5); solve minimize sum(x);"""
@@ -173,3 +184,9 @@ def test_doctor_spots_a_stale_registration(registered):
     run(GENET, "unregister", "--dir", registered)
     assert "does not list Genet" in run(GENET, "doctor", check=False).stderr
     run(GENET, "register", "--dir", registered)
+
+
+def test_options_page_follows_the_declarations():
+    page = (EXAMPLES.parent / "docs" / "usage.md").read_text()
+    for choice in CHOICES:
+        assert f"| `{choice.flag}` | {', '.join(choice.values)} | {choice.help} |" in page

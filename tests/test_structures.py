@@ -2,6 +2,9 @@
 
 import pytest
 from commands import example, flatten, minizinc
+from hypothesis import given, settings
+from random_data import draw_data
+from solving import randoms
 
 from fzn_genet.flatzinc.reader import read
 from fzn_genet.model.meaning import find_fault
@@ -25,6 +28,7 @@ SPECIALISTS = [
     ("flow_line", "insertions"),
     ("staffing", "moves and swaps"),
     ("stations", "row weights"),
+    ("channels", "recolouring"),
     ("containers", "close and repair"),
 ]
 
@@ -52,3 +56,22 @@ def test_example_is_proved(name):
     solutions, status = minizinc("genet", *example(name))
     assert status == "OPTIMAL_SOLUTION"
     assert solutions[-1]["_objective"] == minizinc("gecode -G std", *example(name))[0][-1]["_objective"]
+
+
+@pytest.mark.parametrize("name", sorted({name for name, _ in SPECIALISTS}))
+@settings(max_examples=settings.default.max_examples // 8)
+@given(random=randoms)
+def test_specialists_on_awkward_data(name, random, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(name)
+    (folder / "data.dzn").write_text(draw_data(name, random))
+    instance = read(flatten(folder, example(name)[0], folder / "data.dzn"))
+    reduction = presolve(instance.model, name)
+    model = reduction.model
+    first = None if model.infeasible else Complete(model, 1).run(10**9)
+    for structure in [] if model.infeasible else recognise(Survey(model), make_plan(model)):
+        engine = structure.build(1)
+        for turn in range(12 if first or not structure.needs_solution else 0):
+            if first and turn == (0 if structure.needs_solution else 4):
+                engine.adopt(first)
+            if solution := engine.run(1_000_000):
+                assert find_fault(instance.model, reduction.restore(solution)) is None

@@ -17,7 +17,7 @@ from fzn_genet.portfolio.incumbent import Solution
 from fzn_genet.portfolio.solving import Solving, Verdict
 
 POLL = 0.02  # seconds between looks at the clock and the parent process
-GRACE = 0.05  # seconds for the workers to hand in their last slice
+GRACE = 0.03  # seconds for the workers to hand in their last slice
 DRIVER_SPEED = 1e6  # bytes of solutions a second that MiniZinc digests without slowing the search
 BACKLOG = 1000  # solutions that may wait for a slow reader before the search waits too
 LAST_LINES = {

@@ -20,9 +20,7 @@ BEGAN = monotonic()
 @click.option("-a", "all_solutions", is_flag=True, help="Print all solutions, or every better one")
 @click.option("-i", "intermediate", is_flag=True, help="Print better solutions as they are found")
 @click.option("-n", "solution_limit", type=click.IntRange(0), metavar="N", help="Stop after N solutions; 0 for all")
-@click.option(
-    "-f", is_flag=True, expose_value=False, help="Accepted; Genet always mixes the model's search with its own"
-)
+@click.option("-f", is_flag=True, expose_value=False, help="Accepted; the search is always free")
 @click.option("-p", "threads", type=click.IntRange(1, 1024), default=1, metavar="N", help="Search on N threads")
 @click.option("-r", "seed", type=int, default=1, metavar="SEED", help="Seed the random choices")
 @click.option("-s", "statistics", is_flag=True, help="Print statistics")

@@ -4,7 +4,7 @@ from libcpp.vector cimport vector
 
 from fzn_genet.complete.literals cimport Literal, Side
 from fzn_genet.core.types cimport NONE, Value, Var, Work
-from fzn_genet.model.model cimport Model, Setting
+from fzn_genet.model.model cimport Model, Setting, first_from
 
 cdef enum:  # causes; a propagator's number is a cause too
     DECIDED = -1
@@ -134,7 +134,6 @@ cdef class Solver:
     cdef int attach(self, Literals& literals, int glue) noexcept nogil
     cdef void watch(self, Literal literal, Literal blocker, int clause) noexcept nogil
     cdef void index_equalities(self) noexcept nogil
-    cdef int search_equalities(self, Var x, Value value) noexcept nogil
     cdef bint propagate_clauses(self, Side side, Value old, Value new) noexcept nogil
     cdef bint propagate_equalities(self, Side side, Value old, Value new) noexcept nogil
 
@@ -143,7 +142,7 @@ cdef class Solver:
         cdef Index* index = &self.indices[x]
         if index.low <= value <= index.high:
             return self.places[index.first + value - index.low]
-        return self.search_equalities(x, value)
+        return first_from(self.equalities[x].data(), self.equalities[x].size(), value)
 
     cdef inline int level(self) noexcept nogil:
         return self.levels.size()

@@ -60,19 +60,6 @@ cdef class Solver:
                 self.places.push_back(place)
                 place += place < self.equalities[x].size() and self.equalities[x][place].value == value
 
-    cdef int search_equalities(self, Var x, Value value) noexcept nogil:
-        cdef Setting* known = self.equalities[x].data()
-        cdef int first = 0, last = self.equalities[x].size(), middle
-        if last and value > known[last - 1].value:
-            return last
-        while first < last:
-            middle = (first + last) // 2
-            if known[middle].value < value:
-                first = middle + 1
-            else:
-                last = middle
-        return first
-
     cdef void add_equality(self, Var x, Value value, Var boolean) noexcept nogil:
         """Ties a Boolean to `x = value`."""
         cdef int place = self.equality_from(x, value)

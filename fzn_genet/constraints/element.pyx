@@ -263,8 +263,8 @@ cdef void post_element(Encoder encoder, const Row* row):
 cdef Var pair_up(Encoder encoder, const Row* row):
     """One index that stands for both, tied to them value by value."""
     cdef Var i = encoder.model.scope(row)[0], j = encoder.model.scope(row)[1]
-    cdef Var joint = encoder.solver.new_variable(row.width * encoder.model.low[i] + encoder.model.low[j],
-                                                row.width * encoder.model.high[i] + encoder.model.high[j])
+    cdef Value low = row.width * encoder.model.low[i] + encoder.model.low[j]
+    cdef Var joint = encoder.solver.new_variable(low, row.width * encoder.model.high[i] + encoder.model.high[j])
     cdef vector[Value] i_values, j_values, allowed
     encoder.model.list_values(i, i_values)
     encoder.model.list_values(j, j_values)

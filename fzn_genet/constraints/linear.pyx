@@ -217,7 +217,8 @@ cdef void post_at_most(Encoder encoder, Value bound, Literal condition):
     cdef Solver solver = encoder.solver
     cdef vector[Term] terms
     cdef Value slack = bound, span = 0
-    solver.infeasible |= not solver.drain()  # the slack must not count an event twice
+    if not solver.drain():  # the slack must not count an event twice
+        solver.infeasible |= not solver.overwhelmed
     for term in encoder.terms:
         side, coefficient = plus(term.var) if term.value > 0 else minus(term.var), absolute(term.value)
         slack -= coefficient * solver.least(side)

@@ -4,6 +4,7 @@ from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 from fzn_genet.core.types cimport Interval, Value, Var
+from fzn_genet.flatzinc.names cimport Names
 from fzn_genet.flatzinc.scanner cimport Scanner, Span, Term
 from fzn_genet.model.model cimport Model, Setting
 
@@ -56,7 +57,7 @@ cdef class Predicates:
     cdef list names
     cdef vector[Lowering] lowerings
     cdef vector[int] arities, variants, forms
-    cdef unordered_map[string_view, int] index
+    cdef Names index
 
     cdef void add(self, str names, Lowering lowering, int arity, int variant=*, bint reifiable=*)
     cdef int lower(self, Call call) except -1 nogil

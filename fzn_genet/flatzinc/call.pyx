@@ -135,7 +135,7 @@ cdef class Call:
 @final
 cdef class Predicates:
     def __init__(self):
-        self.names = []
+        self.names, self.index = [], Names()
 
     cdef void add(self, str names, Lowering lowering, int arity, int variant=0, bint reifiable=False):
         cdef bytes key
@@ -143,7 +143,7 @@ cdef class Predicates:
         for name in names.split():
             for suffix, form in forms.items():
                 key = (name + suffix).encode()
-                self.index[string_view(<const char*>key)] = len(self.names)
+                self.index.add(string_view(<const char*>key))
                 self.names.append(key)
                 self.lowerings.push_back(lowering)
                 self.arities.push_back(arity)
@@ -151,11 +151,11 @@ cdef class Predicates:
                 self.forms.push_back(form)
 
     cdef int lower(self, Call call) except -1 nogil:
-        if not self.index.count(call.name):
+        entry = self.index.find(call.name)
+        if entry == NONE:
             if call.name.find(string_view("float"), 0) < call.name.size():
                 call.reject("floats are not supported")
             call.reject("unknown predicate; compile the model again with `minizinc --solver genet`")
-        entry = self.index[call.name]
         arity, form = self.arities[entry], self.forms[entry]
         call.variant, call.truth = self.variants[entry], TRUE
         if form != PLAIN and call.arguments.size() == arity + 1:

@@ -162,7 +162,7 @@ cdef class Items:
         self.read_name()
         if declared.is_float and declared.is_variable:
             self.call.reject("float variables are not supported")
-        if self.scanner.names.count(self.call.name):
+        if self.scanner.names.find(self.call.name) != NONE:
             self.call.reject("declared twice")
         self.read_notes(&notes)
         if declared.is_variable and not declared.is_array and self.scanner.peek() != c'=':
@@ -174,7 +174,7 @@ cdef class Items:
                 self.call.reject("its value is not of its type")
             if declared.is_variable:
                 self.conform(&declared, value)
-        self.scanner.names[self.call.name] = value
+        self.scanner.declare(self.call.name, value)
         return self.show(declared.style, value, notes.index_sets) if notes.shown else 0
 
     cdef int create(self, Type* declared, bint introduced, Term* value) except -1 nogil:
@@ -298,9 +298,9 @@ cdef class Items:
         cdef int line = self.scanner.line
         cdef bint in_array = self.scanner.take("[")
         first = self.scanner.peek()
-        word = self.scanner.word()
-        found = first in b"{-0123456789" or self.scanner.names.count(word) and self.scanner.peek() != c'('
-        if in_array and self.scanner.names.count(word):
-            found = found and (self.scanner.names[word].sort != Sort.ARRAY or self.scanner.peek() == c'[')
+        known = self.scanner.names.find(self.scanner.word())
+        found = first in b"{-0123456789" or known != NONE and self.scanner.peek() != c'('
+        if in_array and known != NONE and self.scanner.meanings[known].sort == Sort.ARRAY:
+            found = self.scanner.peek() == c'['
         self.scanner.at, self.scanner.line = start, line
         return found

@@ -198,12 +198,6 @@ cdef Var at_most(Model model, Var x, Var y, Value offset) noexcept nogil:
     return model.define(Kind.AT_MOST, offset)
 
 
-cdef void close_all(Call call, vector[Var]& conditions) noexcept nogil:
-    for condition in conditions:
-        call.model.term(-1, condition)
-    call.model.close(Kind.AT_MOST, call.truth, -<Value>conditions.size())
-
-
 cdef int lex(Call call) except -1 nogil:
     """From the back: x comes first if x[i] < y[i], or if x[i] <= y[i] and the rest of it comes first."""
     cdef int x_length = call.variables(0, call.xs), y_length = call.variables(1, call.ys)
@@ -223,7 +217,7 @@ cdef int increasing(Call call) except -1 nogil:
     call.ys.clear()
     for i in range(1, call.variables(0, call.xs)):
         call.ys.push_back(at_most(call.model, call.xs[i - 1], call.xs[i], -call.number(1)))
-    close_all(call, call.ys)
+    call.model.conjoin(call.ys, call.truth)
     return 0
 
 
@@ -240,7 +234,7 @@ cdef int precede(Call call) except -1 nogil:
         call.model.put(rank)
         call.model.put(highest)
         highest = call.model.define(Kind.MAXIMUM)
-    close_all(call, call.ys)
+    call.model.conjoin(call.ys, call.truth)
     return 0
 
 

@@ -1,9 +1,9 @@
 from cython cimport final
 from libcpp.string_view cimport string_view
-from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
 from fzn_genet.core.types cimport Interval, Value
+from fzn_genet.flatzinc.names cimport Names
 
 cdef enum Sort:
     NUMBER  # the payload is its value; Booleans are 0 and 1
@@ -28,12 +28,14 @@ cdef class Scanner:
     cdef const char* at
     cdef const char* end
     cdef int line
-    cdef unordered_map[string_view, Term] names
+    cdef Names names
+    cdef vector[Term] meanings  # of the names
     cdef vector[Term] items  # of every array
     cdef vector[Span] arrays
     cdef vector[Interval] runs  # of every set
     cdef vector[Span] sets
 
+    cdef void declare(self, string_view name, Term meaning) noexcept nogil
     cdef int fail(self, str message) except -1
     cdef int expected(self, const char* what) except -1 nogil
     cdef char peek(self) noexcept nogil

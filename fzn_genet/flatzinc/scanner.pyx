@@ -2,7 +2,7 @@
 from cython cimport final
 from libc.string cimport strlen, strncmp
 
-from fzn_genet.core.types cimport UNBOUNDED, Wide
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Wide
 from fzn_genet.model.domains cimport runs_of
 
 from fzn_genet.core.errors import GenetError
@@ -30,9 +30,13 @@ cdef class Scanner:
         self.at = source
         self.end = self.at + len(source)
         self.take(b"\xEF\xBB\xBF")  # a byte-order mark
-        self.names.reserve(len(source) // 200)
-        self.names[string_view("false")] = Term(NUMBER, 0)
-        self.names[string_view("true")] = Term(NUMBER, 1)
+        self.names = Names()
+        self.declare(string_view("false"), Term(NUMBER, 0))
+        self.declare(string_view("true"), Term(NUMBER, 1))
+
+    cdef void declare(self, string_view name, Term meaning) noexcept nogil:
+        self.names.add(name)
+        self.meanings.push_back(meaning)
 
     cdef int fail(self, str message) except -1:
         raise GenetError(f"{self.name}:{self.line}: {message}")
@@ -122,10 +126,11 @@ cdef class Scanner:
         word = self.word()
         if word.empty():
             self.expected("a value")
-        if not self.names.count(word):
+        known = self.names.find(word)
+        if known == NONE:
             with gil:
                 self.fail(f"'{text_of(word)}' is not declared")
-        term[0] = self.names[word]
+        term[0] = self.meanings[known]
         if term.sort == ARRAY and self.take("["):
             array, index = self.arrays[term.payload], self.integer()
             if not 1 <= index <= array.count:

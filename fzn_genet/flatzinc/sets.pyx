@@ -5,7 +5,7 @@ from libcpp.vector cimport vector
 from fzn_genet.core.types cimport Value, Var
 from fzn_genet.flatzinc.call cimport Call, Members
 from fzn_genet.flatzinc.scanner cimport Sort
-from fzn_genet.model.model cimport FALSE, TRUE, Kind, Model
+from fzn_genet.model.model cimport FALSE, TRUE, Kind, Model, first_from
 
 cdef enum Operation:
     SAME
@@ -36,13 +36,7 @@ cdef void add_sets(Predicates table):
 
 cdef Var flag(Members& members, Value value) noexcept nogil:
     """The Boolean for whether a set holds a value."""
-    cdef size_t first = 0, last = members.size(), middle
-    while first < last:
-        middle = (first + last) // 2
-        if members[middle].value < value:
-            first = middle + 1
-        else:
-            last = middle
+    cdef size_t first = first_from(members.data(), members.size(), value)
     return members[first].var if first < members.size() and members[first].value == value else FALSE
 
 
@@ -68,12 +62,6 @@ cdef Var either(Model model, Var x, Var y) noexcept nogil:
     model.term(-1, x)
     model.term(-1, y)
     return model.define(Kind.AT_MOST, -1)
-
-
-cdef void close_all(Model model, vector[Var]& booleans, Var truth) noexcept nogil:
-    for boolean in booleans:
-        model.term(-1, boolean)
-    model.close(Kind.AT_MOST, truth, -<Value>booleans.size())
 
 
 cdef int membership(Call call) except -1 nogil:
@@ -118,7 +106,7 @@ cdef int compare(Call call) except -1 nogil:
         call.model.term(sign, flag(sets[0], value))
         call.model.term(-sign, flag(sets[1], value))
         call.xs.push_back(call.model.define(Kind.EQUAL if call.variant <= OTHER else Kind.AT_MOST))
-    close_all(call.model, call.xs, call.negated_truth() if call.variant == OTHER else call.truth)
+    call.model.conjoin(call.xs, call.negated_truth() if call.variant == OTHER else call.truth)
     return 0
 
 

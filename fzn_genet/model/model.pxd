@@ -106,6 +106,7 @@ cdef class Model(Domains):
     cdef Row* relate(self, Kind kind, Value a, Var x, Value b, Var y, Value constant, Var result) noexcept nogil
     cdef Var equals(self, Var x, Value value) noexcept nogil
     cdef Var negation(self, Var boolean) noexcept nogil
+    cdef void conjoin(self, vector[Var]& booleans, Var truth) noexcept nogil
     cpdef Model copy(self)
 
     cdef inline void put(self, Var var) noexcept nogil:
@@ -154,3 +155,15 @@ cdef inline int entry_count(const Row* row) noexcept nogil:
 
 cdef inline Value entry_at(const Row* row, Value i, Value j) noexcept nogil:
     return (row.width * i + j if row.width else i) - row.constant
+
+
+cdef inline int first_from(const Setting* settings, int count, Value value) noexcept nogil:
+    """Among settings sorted by value, the place of the first whose value is not below this one."""
+    cdef int first = 0, middle
+    while first < count:
+        middle = (first + count) // 2
+        if settings[middle].value < value:
+            first = middle + 1
+        else:
+            count = middle
+    return first

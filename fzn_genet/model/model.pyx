@@ -107,6 +107,11 @@ cdef class Model(Domains):
         self.relate(EQUAL, 1, boolean, 1, opposite, 1, TRUE).defines = opposite
         return opposite
 
+    cdef void conjoin(self, vector[Var]& booleans, Var truth) noexcept nogil:
+        for boolean in booleans:
+            self.term(-1, boolean)
+        self.close(AT_MOST, truth, -<Value>booleans.size())
+
     cpdef Model copy(self):
         cdef Model twin = Model()
         with nogil:

@@ -14,6 +14,7 @@ from fzn_genet.search.orderings import OrderedRepair
 from fzn_genet.search.repair import Repair
 
 MOST_CHOICES = 8_000_000  # past this, clause learning would need gigabytes, and `auto` leaves it out
+LARGEST_FOR_CORES = 1_000_000  # a third copy of a larger model is not worth its memory
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,12 @@ def lineup(stage: Stage, worker: int) -> list[Entry]:
 
 def exact_engines(stage: Stage, worker: int, seed: int) -> Iterator[Entry]:
     settings = stage.settings
-    only_prover = settings.engine == "complete" and not stage.optimises
-    if worker == 0 or (not stage.enumerates and (only_prover or worker % 4 == 2)):
-        yield Entry(
-            "complete", partial(Prover, stage, seed, free=worker % 4 > 0), 2.5 if settings.engine == "complete" else 1.5
-        )
+    if worker == 0 or (not stage.enumerates and (settings.engine == "complete" or worker % 4 == 2)):
+        share = 2.5 if settings.engine == "complete" and worker == 0 else 1.5
+        yield Entry("complete", partial(Prover, stage, seed, free=worker % 4 > 0), share)
     if stage.optimises:
         yield Entry("lns", lambda: Lns(stage.model, stage.plan, seed), 1.5, needs_solution=True)
-        if worker == 0 and stage.survey.cost_term_count > 2:
+        if worker == 0 and stage.survey.cost_term_count > 2 and stage.model.size <= LARGEST_FOR_CORES:
             yield Entry("cores", partial(Cores, stage.model, seed), 0.5, needs_solution=True)
 
 

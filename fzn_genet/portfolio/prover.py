@@ -38,8 +38,8 @@ class Prover:
             if not self.refuted:
                 self.drop_symmetry()
             return None
-        if stage.optimises and not self.seeks_twin and not self.search.refuted:
-            stage.raise_bound(min(self.search.bound, stage.cost_of(stage.best)) if stage.best else self.search.bound)
+        if stage.optimises and not self.search.refuted and (stage.model.symmetry < 0 or not self.obeys_symmetry):
+            stage.raise_bound(self.search.bound)
         return solution
 
     def conclude(self) -> None:
@@ -56,7 +56,6 @@ class Prover:
 
     def drop_symmetry(self) -> None:
         self.obeys_symmetry = self.seeks_twin = False
-        self.stage.incumbent.bound = None
         self.replace(Complete(self.stage.model, self.seed, breaks_symmetry=False, free=self.free))
         if self.stage.best:
             self.search.adopt(self.stage.best)

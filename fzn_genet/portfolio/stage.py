@@ -70,7 +70,7 @@ class Stage:
         for reduction in reversed(self.reductions):
             values = reduction.restore(values)
         with self.lock:
-            if not self.incumbent.offer(values, engine, ties=ties):
+            if self.refuted or not self.incumbent.offer(values, engine, ties=ties):
                 return False
             self.best = solution
         if self.incumbent.has_enough:

@@ -6,13 +6,14 @@ from functools import partial
 
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.presolve.arcs import find_arcs
-from fzn_genet.presolve.packings import find_bins, find_cover, find_packing
+from fzn_genet.presolve.packings import find_bins, find_colouring, find_cover, find_packing
 from fzn_genet.presolve.permutations import FlowLine, QuadraticCost, find_permutation
 from fzn_genet.presolve.plan import Plan
 from fzn_genet.presolve.routes import find_circuit
 from fzn_genet.presolve.schedules import find_schedule
 from fzn_genet.presolve.survey import Survey
 from fzn_genet.search.assigning import AssignmentSearch
+from fzn_genet.search.colouring import ColourSearch
 from fzn_genet.search.covering import CoverSearch
 from fzn_genet.search.machines import MachineSearch, find_machines
 from fzn_genet.search.packing import PackingSearch
@@ -56,6 +57,8 @@ def recognise(survey: Survey, plan: Plan) -> Iterator[Structure]:
                 yield Structure(str(cover), "row weights", partial(CoverSearch, cover, model, plan), 8)
             elif packing := find_packing(survey):
                 yield Structure(str(packing), "close and repair", partial(PackingSearch, packing, model, plan), 6)
+            elif packing := find_colouring(survey):
+                yield Structure(str(packing), "recolouring", partial(ColourSearch, packing, model, plan), 12)
             elif bins := find_bins(plan):
                 yield Structure(str(bins), "moves and swaps", partial(AssignmentSearch, bins, model, plan), 8)
         case routes if routes.is_tour:

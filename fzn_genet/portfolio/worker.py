@@ -17,10 +17,11 @@ FLOOR = 0.25  # of the time is shared out without regard to gains
 BUILDING = 60  # work, for each unit of the model's size, that an engine waits for before it is built
 DOUBT = 0.08  # of its share is left to a specialist that has turned out not to know the whole model
 FAME = 3  # how many times its share an engine gains by having found all the latest solutions
+PROOF = 1.5  # the same for the prover, once nothing has been gained for a long time
 FIRST_EXCHANGE = 60_000_000
 
 
-@dataclass
+@dataclass(eq=False)
 class Member:
     entry: Entry
     engine: Engine | None = None
@@ -91,7 +92,7 @@ class Worker:
             member.retired = True
             return 0
         member.knows = solution
-        member.solutions += 1
+        member.solutions, self.gained_at = member.solutions + 1, self.work
         if not stage.optimises:
             return 1
         if best is None:
@@ -109,14 +110,15 @@ class Worker:
         member.gain += gain
         member.work += work
         if gain:
-            self.gained_at = self.work
             for other in self.members:
                 other.fame += ((other is member) - other.fame) / 4
-        rates = {id(other): other.gain / (other.work + SHORTEST_SLICE) for other in ready}
-        by_prior = min(1.0, FLOOR + 1.5 * (1 - self.gained_at / self.work)) if any(rates.values()) else 1.0
-        share = by_prior * member.share / sum(other.share for other in ready)
+        staleness = 1 - self.gained_at / self.work if self.stage.best else 0
+        priors = {other: other.share * (1 + PROOF * staleness**2 * isinstance(other.engine, Prover)) for other in ready}
+        rates = {other: other.gain / (other.work + SHORTEST_SLICE) for other in ready}
+        by_prior = min(1.0, FLOOR + 1.5 * staleness) if any(rates.values()) else 1.0
+        share = by_prior * priors[member] / sum(priors.values())
         if by_prior < 1:
-            share += (1 - by_prior) * rates[id(member)] / sum(rates.values())
+            share += (1 - by_prior) * rates[member] / sum(rates.values())
         self.now = max(self.now, member.clock)
         member.clock = self.now + work / share
 

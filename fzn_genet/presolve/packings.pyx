@@ -2,7 +2,7 @@
 from cython cimport final
 from libcpp.map cimport map
 
-from fzn_genet.core.types cimport NONE, Wide, absolute, magnitude
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Wide, absolute, magnitude
 from fzn_genet.model.model cimport Kind, Model, Row
 from fzn_genet.model.ranges cimport Connective, connective
 from fzn_genet.presolve.plan cimport Plan
@@ -11,6 +11,7 @@ from fzn_genet.presolve.survey cimport Survey
 
 cdef double MOST_OTHERS = 0.1  # side constraints, as a share of those that are recognised
 cdef Value MOST_OPTIONS = 1000
+cdef Value MOST_LABELS = 20_000_000  # items times colours
 
 
 @final
@@ -28,6 +29,8 @@ cdef class Bins:
 @final
 cdef class Packing:
     def __str__(self):
+        if self.weights.empty():
+            return f"a colouring of {self.items.size()} items with as few colours as possible"
         return f"a packing of {self.items.size()} items into as few of {self.labels.size()} bins as possible"
 
 
@@ -90,46 +93,80 @@ def find_bins(Plan plan):
 
 
 def find_packing(Survey survey):
+    cdef Packing packing
     for index in range(survey.model.rows.size()):
         row = &survey.model.rows[index]
-        if row.kind == Kind.LOADS and row.width >= 5 and row.arity - row.width >= 2 and counts_bins(survey, row):
-            return read_packing(survey.model, row)
+        if row.kind != Kind.LOADS or row.width < 5 or row.arity - row.width < 2:
+            continue
+        scope, data = scope_of(survey.model, row), [number for number in survey.model.data(row)[:row.size]]
+        items, loads = scope[:row.width], scope[row.width:]
+        counted = counted_items(survey)
+        if counted and set(items).issuperset(counted) or counts_loaded_bins(survey, set(loads)):
+            packing = Packing()
+            packing.items, packing.weights = items, data[:row.width]
+            for label, load in sorted(zip(data[row.width:], loads)):
+                packing.labels.push_back(label)
+                packing.capacities.push_back(survey.model.high[load])
+            find_rivals(survey.model, packing)
+            return packing
     return None
 
 
-cdef bint counts_bins(Survey survey, const Row* loads):
-    """Whether the cost is the highest bin, the number of distinct bins, or a sum of tests on the loads."""
-    scope = [var for var in survey.model.scope(loads)[:loads.arity]]
-    items, totals = set(scope[:loads.width]), set(scope[loads.width:])
+def find_colouring(Survey survey):
+    """A packing with rivals and no weights."""
+    cdef Packing packing = Packing()
+    cdef Value low = UNBOUNDED, high = -UNBOUNDED
+    packing.items = list(dict.fromkeys(counted_items(survey)))
+    for var in packing.items:
+        low, high = min(low, survey.model.low[var]), max(high, survey.model.high[var])
+    if packing.items.size() < 5 or <Wide>(high - low) * packing.items.size() > MOST_LABELS:
+        return None
+    packing.labels = range(low, high + 1)
+    return packing if 2 * find_rivals(survey.model, packing) > survey.model.rows.size() else None
+
+
+cdef list scope_of(Model model, const Row* row):
+    return [var for var in model.scope(row)[:row.arity]]
+
+
+cdef list counted_items(Survey survey):
+    """The variables whose highest value, or number of distinct values, is the cost."""
+    if survey.cost_terms.size() != 1 or survey.cost_terms[0].value < 0:
+        return []
+    index = survey.definer[survey.cost_terms[0].var]
+    if index == NONE or survey.model.rows[index].kind not in (Kind.MAXIMUM, Kind.NVALUE):
+        return []
+    return scope_of(survey.model, &survey.model.rows[index])
+
+
+cdef bint counts_loaded_bins(Survey survey, set loads):
     for term in survey.cost_terms:
-        row = &survey.model.rows[survey.definer[term.var]] if survey.definer[term.var] != NONE else NULL
-        if row != NULL and (row.kind == Kind.MAXIMUM or row.kind == Kind.NVALUE) and survey.cost_terms.size() == 1:
-            return term.value > 0 and items.issuperset([var for var in survey.model.scope(row)[:row.arity]])
-        if not survey.model.is_boolean(term.var) or survey.source_of(term.var) not in totals:
+        if not survey.model.is_boolean(term.var) or survey.source_of(term.var) not in loads:
             return False
     return True
 
 
-cdef Packing read_packing(Model model, const Row* loads):
-    cdef Packing packing = Packing()
-    cdef Var* scope = model.scope(loads)
+cdef int find_rivals(Model model, Packing packing) noexcept nogil:
+    """Returns how many rows say that items differ."""
     cdef map[Var, int] item_of
-    for i in range(loads.width):
-        item_of[scope[i]] = i
-        packing.items.push_back(scope[i])
-        packing.weights.push_back(model.data(loads)[i])
-    for label, load in sorted([(model.data(loads)[j], scope[j]) for j in range(loads.width, loads.arity)]):
-        packing.labels.push_back(label)
-        packing.capacities.push_back(model.high[load])
-    packing.rivals.resize(loads.width)
+    cdef int found = 0
+    cdef bint differ
+    for item in range(packing.items.size()):
+        item_of[packing.items[item]] = item
+    packing.rivals.resize(packing.items.size())
     for index in range(model.rows.size()):
         row = &model.rows[index]
-        if row.kind == Kind.EQUAL and row.arity == 2 and row.constant == 0 and model.is_false(row.result):
-            x, y = model.scope(row)[0], model.scope(row)[1]
-            if item_of.count(x) and item_of.count(y) and model.data(row)[0] == -model.data(row)[1]:
-                packing.rivals[item_of[x]].push_back(item_of[y])
-                packing.rivals[item_of[y]].push_back(item_of[x])
-    return packing
+        scope = model.scope(row)
+        differ = row.kind == Kind.EQUAL and row.arity == 2 and row.constant == 0 and model.is_false(row.result)
+        differ = differ and model.data(row)[0] == -model.data(row)[1] or row.kind == Kind.ALL_DIFFERENT and not row.size
+        for var in scope[:row.arity if differ else 0]:
+            differ &= item_of.count(var) > 0
+        found += differ
+        for i in range(row.arity if differ else 0):
+            for j in range(i):
+                packing.rivals[item_of[scope[i]]].push_back(item_of[scope[j]])
+                packing.rivals[item_of[scope[j]]].push_back(item_of[scope[i]])
+    return found
 
 
 cdef void add_item(Model model, Bins bins, Var var, map[Var, int]& item_of) noexcept nogil:

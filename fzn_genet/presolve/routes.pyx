@@ -103,7 +103,7 @@ cdef void read_dimensions(Survey survey, Routes routes) noexcept nogil:
             entries = survey.model.scope(element) + 1
             if element.kind != Kind.ELEMENT or element.width or element.arity != routes.count + 1:
                 continue
-            if entries[-1] != successor or element.constant != routes.first:
+            if survey.model.scope(element)[0] != successor or element.constant != routes.first:
                 continue
             sign = read_step(survey, routes, node, element, &stop)
             key = 0

@@ -1,7 +1,7 @@
 """Recognises a schedule: tasks on resources, pairs that may not overlap, and the precedences among them."""
 from cython cimport final
 
-from fzn_genet.core.types cimport NONE, absolute
+from fzn_genet.core.types cimport LIMIT, NONE, absolute
 from fzn_genet.model.model cimport FALSE, TRUE, Kind, Model, Row, is_linear
 from fzn_genet.model.ranges cimport Connective, connective
 from fzn_genet.presolve.survey cimport Survey
@@ -69,6 +69,7 @@ cdef class Reader:
                 self.read_clause(index) or self.read_big_m(index)
         if self.schedule.events.size() >= 4:
             self.read_precedences()
+        if self.schedule.events.size() >= 4 and self.has_modest_times():
             self.sort_events()
             self.summarise()
 
@@ -262,6 +263,22 @@ cdef class Reader:
         self.schedule.precedences.push_back(
             Precedence(self.event(difference.before), self.event(difference.after), difference.gap)
         )
+
+    cdef bint has_modest_times(self) noexcept nogil:
+        """The builder adds durations up without looking at bounds."""
+        cdef Value largest = 0
+        for var in self.schedule.events:
+            largest = max(largest, absolute(self.model.low[var]))
+        for use in self.schedule.uses:
+            largest = max(largest, max(absolute(use.offset), self.model.high[use.duration]))
+        for arc in self.schedule.precedences:
+            largest = max(largest, self.reach(arc.gap))
+        for pair in self.schedule.disjunctions:
+            largest = max(largest, max(self.reach(pair.forward), self.reach(pair.backward)))
+        return largest < LIMIT // (4 * <Value>self.schedule.events.size())
+
+    cdef Value reach(self, Gap gap) noexcept nogil:
+        return max(absolute(self.least(gap)), absolute(self.least(Gap(-gap.constant, -gap.coefficient, gap.var))))
 
     cdef void sort_events(self) noexcept nogil:
         """Leaves the order empty if there is a cycle."""

@@ -45,7 +45,7 @@ cdef class Moves:
             wish = blame(self.net, part, &cursor)
             if wish.var != NONE and self.variables[wish.var].priced != self.round:
                 self.consider(wish)
-            elif repeats == 3:
+            elif repeats == min(3, count // 8 + 1):
                 return
             else:
                 repeats += 1
@@ -100,7 +100,7 @@ cdef class Moves:
                     self.candidates.push_back(value)
             self.net.work += self.candidates.size() // 2
             return
-        cdef bint is_quantity = high - low > WIDE and self.variables[var].keeper == NONE
+        cdef bint is_quantity = high - low > max(WIDE, 4 * breadth) and self.variables[var].keeper == NONE
         for k in range(min(breadth, 24) if is_quantity else breadth):
             if k == 0 and wish.value != now:
                 value = self.domains.nearest(var, wish.value)

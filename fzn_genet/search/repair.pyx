@@ -11,6 +11,7 @@ cdef Work STUMBLE_PERIOD = 1000  # local minima between random moves, for traps 
 cdef size_t MANY = 1 << 30
 
 # No one style suits every model: dense conflicts want a short memory, and long repairs a long one.
+cdef int DENSE = 1
 cdef Style[STYLE_COUNT] STYLES = [
     Style(20, 4, 6, 0.3, 0.5, 0.05, False),
     Style(4, 20, 6, 0.0, 0.9, 0.05, True),
@@ -30,13 +31,11 @@ cdef class Repair(LocalSearch):
     cdef void draw_style(self) noexcept nogil:
         """Each in turn at first; then mostly those that have found solutions, or come nearest to one."""
         cdef double total = 0
+        cdef bint drawn = self.restarts >= STYLE_COUNT or self.wiring.is_binary
         for index in range(STYLE_COUNT):
-            total += 0.02 + self.merits[index]
-            if (
-                index == self.restarts
-                or self.restarts >= STYLE_COUNT
-                and self.random.chance((0.02 + self.merits[index]) / total)
-            ):
+            merit = 0.02 + self.merits[index] + (8 if index == DENSE and self.wiring.is_binary else 0)
+            total += merit
+            if self.random.chance(merit / total) if drawn else index == self.restarts:
                 self.style_index = index
         self.style = STYLES[self.style_index]
         self.moves.plain_share = 0.5 if self.restarts % 7 == 6 else 0.02
@@ -70,7 +69,7 @@ cdef class Repair(LocalSearch):
             self.return_to_best()
             self.net.pressure = 0.01 / self.cost_step
             self.perturb(self.random.below(4))
-        elif self.random.chance(0.05 if self.has_solution else 0.25):
+        elif self.random.chance(0.05 if self.has_solution or self.wiring.is_binary else 0.25):
             self.perturb(min(self.wiring.decisions.size() // 4 + 1, 500))
             self.arrange()
 

@@ -21,6 +21,7 @@ cdef class Wiring:
     cdef vector[Var] distances  # by 2 * Boolean + truth
     cdef vector[int] unwired  # definitions that no constraint reads, in order
     cdef vector[Ceiling] ceilings
+    cdef bint is_binary  # nearly all its constraints are in the input table, and there is no sum to minimise
 
     cdef Assignment read_solution(self)
     cdef void decisions_for(self, Assignment solution, vector[Setting]& settings) noexcept nogil

@@ -57,6 +57,9 @@ cdef class Wiring:
         self.net.first_goal = self.net.parts.size()
         if self.model.cost != NONE:
             wire_goals(self)
+        self.is_binary = 10 * conflicts.size() > 9 * plan.order.size() and (
+            self.model.cost == NONE or not self.ceilings.empty()
+        )
         self.net.connect()
 
     cdef Assignment read_solution(self):
