@@ -51,6 +51,12 @@ def test_each_kind(name, random):
     check_moves(RandomModel(random, [name]), random)
 
 
+def test_a_single_partner_is_a_definition():
+    text = b"""var {1,2,3,11,12,13}: x; var {1,2,3,11,12,13}: y; var int: gap;
+               constraint int_lin_eq([1,-1,-1],[x,y,gap],0); constraint int_abs(gap,10); solve satisfy;"""
+    assert len(make_plan(presolve(parse(text, "test.fzn").model, "test.fzn").model).decisions) == 1
+
+
 @settings(max_examples=12 * settings.default.max_examples)
 @given(randoms)
 def test_mixed_models(random):

@@ -1,4 +1,7 @@
-"""A table in which one or two columns determine the rest becomes a look-up for each of the rest."""
+"""A table in which one or two columns determine the rest becomes a look-up for each of the rest.
+
+An equality that leaves each value of one variable a single partner in another, as |x - y| = 7 may, is such a table.
+"""
 from libcpp.vector cimport vector
 
 from fzn_genet.core.types cimport NONE, Value, Var
@@ -6,6 +9,7 @@ from fzn_genet.model.model cimport TRUE, Kind, Model, Row
 from fzn_genet.presolve.plan cimport Plan
 
 cdef int WIDEST_TABLE = 8  # columns, for trying pairs of them
+cdef Value MOST_PARTNERS = 256
 cdef int SPARSEST = 4  # key values for each tuple
 
 
@@ -13,8 +17,40 @@ def unfold_keyed_tables(Plan plan):
     cdef Model model = plan.model
     with nogil:
         for index in range(model.rows.size()):
+            if model.rows[index].kind == Kind.EQUAL and model.rows[index].arity == 3:
+                tabulate_partners(model, model.rows[index])
+        for index in range(model.rows.size()):
             if model.rows[index].kind == Kind.TABLE and unfold(model, model.rows[index]):
                 model.rows[index].kind = Kind.DROPPED
+
+
+cdef void tabulate_partners(Model model, Row row) noexcept nogil:
+    """For a*x + b*y + c*t = constant, where t has a few scattered values."""
+    cdef vector[Value] values, offsets, pairs
+    cdef int narrow = 0
+    for i in range(3):
+        narrow = i if model.count(model.scope(&row)[i]) < model.count(model.scope(&row)[narrow]) else narrow
+    t, x, y = model.scope(&row)[narrow], model.scope(&row)[(narrow + 1) % 3], model.scope(&row)[(narrow + 2) % 3]
+    c, a, b = model.data(&row)[narrow], model.data(&row)[(narrow + 1) % 3], model.data(&row)[(narrow + 2) % 3]
+    if not model.is_true(row.result) or not model.has_holes(t) or model.count(t) > 4 or model.count(x) > MOST_PARTNERS:
+        return
+    model.list_values(x, values)
+    model.list_values(t, offsets)
+    for value in values:
+        partners = 0
+        for offset in offsets:
+            rest = row.constant - a * value - c * offset
+            if rest % b == 0 and model.contains(y, rest // b):
+                partners += 1
+                pairs.push_back(value)
+                pairs.push_back(rest // b)
+        if partners > 1:
+            return
+    for number in pairs:
+        model.put_number(number)
+    model.put(x)
+    model.put(y)
+    model.close(Kind.TABLE, TRUE)
 
 
 cdef bint unfold(Model model, Row row) noexcept nogil:
@@ -43,6 +79,7 @@ cdef bint index_tuples(Model model, const Row* row, int first, int second, vecto
     cdef Value* values
     cdef Value most = SPARSEST * (row.size // row.arity), key
     cdef bint possible
+    most = max(most, 2048) if first == NONE else most
     if max(width_of(model, row, first), width_of(model, row, second)) > most:
         return False
     if width_of(model, row, first) * width_of(model, row, second) > most:

@@ -117,6 +117,8 @@ cdef void narrow_function(Model model, Row* row) noexcept nogil:
         bound_factor(model, scope[1], scope[0], row.result)
     elif row.kind == Kind.ABSOLUTE:
         model.restrict(scope[0], -high, high)
+        if low > 0:
+            model.remove(scope[0], <Value>(1 - low), <Value>(low - 1))
     elif row.kind == Kind.MAXIMUM:
         for var in scope[:row.arity]:
             model.restrict(var, -UNBOUNDED, high)

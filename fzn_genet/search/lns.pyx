@@ -1,4 +1,7 @@
-"""Large neighbourhood search by assumptions, so that what one round learns serves the next."""
+"""Large neighbourhood search by assumptions, so that what one round learns serves the next.
+
+Even the bound on the cost is an assumption. So when rounds stop gaining, one may kick the search to a worse solution.
+"""
 from cpython.ref cimport PyObject
 from cython cimport final
 from libc.math cimport sqrt
@@ -14,6 +17,7 @@ from fzn_genet.search.neighbourhoods cimport Neighbourhoods, Shape
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 
 cdef Work CONFLICTS = 30  # for a round; more once rounds stop gaining
+cdef Work FIRST_PATIENCE = 60  # rounds without a gain before a kick
 cdef int MOST_GAINS = 8  # in one round
 cdef Value MOST_LABELS = 64  # a variable with more values, none of which matters singly, is a quantity such as a time
 
@@ -39,11 +43,14 @@ cdef class Lns(TreeSearch):
     cdef Work began, last_conflict, stale_rounds
     cdef Value cost_before, stride
     cdef int gains
+    cdef vector[Value] elite  # the best solution known; `best` is the one that the rounds work on
+    cdef Value elite_cost, margin
+    cdef Work patience
     cdef bint drifts  # the round accepts an equal cost
 
     def __init__(self, Model model, Plan plan, seed):
         super().__init__(model, seed, False)
-        self.arm, self.pools = NONE, []
+        self.arm, self.pools, self.patience = NONE, [], FIRST_PATIENCE
         self.is_quantity.resize(self.source_count)
         self.is_ordered.resize(self.source_count)
         for var in range(self.source_count):
@@ -74,8 +81,7 @@ cdef class Lns(TreeSearch):
                 self.arms.push_back(Arm(<PyObject*>neighbourhoods, <Shape>shape, <Grip>grip, share, 0, 0, 0))
 
     cdef void on_adoption(self) noexcept nogil:
-        self.cap_cost(self.best_cost)
-        self.arm, self.stale_rounds = NONE, 0
+        self.elite, self.elite_cost, self.arm, self.stale_rounds = self.best, self.best_cost, NONE, 0
 
     cdef void advance(self) noexcept nogil:
         cdef Outcome outcome = Outcome.REFUTED
@@ -88,17 +94,31 @@ cdef class Lns(TreeSearch):
         if outcome == Outcome.PAUSED:
             return
         if outcome == Outcome.SOLVED:
-            self.record()
-            self.cap_cost(self.best_cost)
+            self.take_solution()
             self.stride = min(max(4 * self.stride, self.cost_before - self.best_cost), <Value>1 << 60)
             self.gains += 1
             if self.best_cost < self.cost_before and self.gains < MOST_GAINS and self.restart():
-                self.drifts = False
+                self.drifts, self.margin = False, 0
                 return
         elif self.stride > 2 and outcome == Outcome.REFUTED and self.restart():
             self.stride = 1
             return
         self.end_round(outcome)
+
+    cdef void take_solution(self) noexcept nogil:
+        cdef bint had_news = self.has_news
+        self.record()
+        self.has_news = had_news or self.best_cost < self.elite_cost
+        if self.best_cost <= self.elite_cost:
+            self.elite, self.elite_cost = self.best, self.best_cost
+
+    cdef void prepare_kick(self) noexcept nogil:
+        """From the best solution, or now and then from where the last kick led."""
+        cdef double room = self.elite_cost - self.solver.root_lower[plus(self.model.cost)]
+        if self.random.chance(0.6):
+            self.best, self.brancher.guide, self.best_cost = self.elite, self.elite, self.elite_cost
+        self.margin = 1 + <Value>(room * 0.3 * self.random.uniform() ** 2)
+        self.stale_rounds, self.patience = 0, self.patience + 2 + self.patience // 32
 
     cdef void begin_round(self) noexcept nogil:
         cdef double best = -1, total_gain = 1e-9, total_work = 1
@@ -110,13 +130,17 @@ cdef class Lns(TreeSearch):
             merit *= 0.3 + self.random.uniform()
             if merit > best:
                 best, self.arm = merit, index
-        arm = self.arms[self.arm]
+        arm, self.margin = self.arms[self.arm], 0
+        if self.stale_rounds > self.patience and not self.has_news:
+            self.prepare_kick()
+            arm.share = min(arm.share * (1.5 + 2 * self.random.uniform()), 1.0)
         self.began, self.cost_before, self.stride, self.gains = self.solver.work, self.best_cost, 1, 0
-        self.drifts = self.stale_rounds > 10 and self.random.chance(0.3)
-        self.last_conflict = self.learner.conflicts + CONFLICTS + min(self.stale_rounds // 8, 1000)
+        self.drifts = self.margin > 0 or self.stale_rounds > 10 and self.random.chance(0.3)
+        stubbornness = (self.patience - FIRST_PATIENCE) // 4 + self.stale_rounds // 8
+        self.last_conflict = self.learner.conflicts + CONFLICTS + min(stubbornness, 1000)
         self.brancher.annotated = not self.model.branchings.empty() and self.random.chance(0.2)
-        self.brancher.guided = self.random.chance(0.35)
-        self.brancher.noise = 0.3 if self.drifts else 0
+        self.brancher.guided = self.margin > 0 or self.random.chance(0.35)
+        self.brancher.noise = 0.9 if self.margin else 0.3 if self.drifts else 0
         self.brancher.greed = self.random.uniform()
         size = (<Neighbourhoods>arm.neighbourhoods).pool.size()
         (<Neighbourhoods>arm.neighbourhoods).choose(arm.shape, max(2, <int>(arm.share * size + self.random.uniform())))
@@ -126,7 +150,7 @@ cdef class Lns(TreeSearch):
         cdef Arm arm = self.arms[self.arm]
         cdef Var* pool = (<Neighbourhoods>arm.neighbourhoods).pool.data()
         cdef char* is_free = (<Neighbourhoods>arm.neighbourhoods).is_free.data()
-        cdef Value bound = self.best_cost if self.drifts else self.best_cost - max(1, self.stride // 2)
+        cdef Value bound = self.best_cost + self.margin if self.drifts else self.best_cost - max(1, self.stride // 2)
         self.solver.open_level()
         for var in pool[:(<Neighbourhoods>arm.neighbourhoods).pool.size()]:
             if is_free[var]:
@@ -168,7 +192,7 @@ cdef class Lns(TreeSearch):
         for index in range(self.arms.size()):
             self.arms[index].gain *= 0.998
             self.arms[index].work *= 0.998
-        arm.gain += sqrt(<double>(self.cost_before - self.best_cost))
+        arm.gain += sqrt(<double>max(self.cost_before - self.best_cost, 0))
         arm.work += self.solver.work - self.began + 100
         arm.rounds += 1
         self.stale_rounds = 0 if improved else self.stale_rounds + 1

@@ -28,6 +28,7 @@ cdef class Repair(LocalSearch):
     cdef size_t fewest  # violated parts since the restart
 
     cdef void draw_style(self) noexcept nogil
+    cdef int wide_kick(self) noexcept nogil
     cdef void restart(self) noexcept nogil
     cdef bint is_cost_sampled(self, int violated) noexcept nogil
     cdef int violated_part(self, int index) noexcept nogil

@@ -68,10 +68,14 @@ cdef class Repair(LocalSearch):
         ):
             self.return_to_best()
             self.net.pressure = 0.01 / self.cost_step
-            self.perturb(self.random.below(4))
+            self.perturb(self.wide_kick() if merit == 0 and self.random.chance(0.5) else self.random.below(4))
         elif self.random.chance(0.05 if self.has_solution or self.wiring.is_binary else 0.25):
             self.perturb(min(self.wiring.decisions.size() // 4 + 1, 500))
             self.arrange()
+
+    cdef int wide_kick(self) noexcept nogil:
+        """How many random moves take the search out of the best solution's basin."""
+        return <int>(min(<int>self.wiring.decisions.size(), 200) * 1.5 * self.random.uniform() ** 2)
 
     cdef void step(self) noexcept nogil:
         cdef bint optimising = self.has_solution and self.net.model.cost != NONE, pressing
@@ -156,7 +160,7 @@ cdef class Repair(LocalSearch):
             typical = self.net.part_info[part].scale
             self.raise_weight(part, 2 / (typical + self.net.parts[part].violation))
         if pressing:
-            self.net.pressure = min(self.net.pressure * (1 + self.style.urge / (1 + violated)), 1e6 / self.cost_step)
+            self.net.pressure = min(self.net.pressure * (1 + self.style.urge / (1 + violated)), 1e8 / self.cost_step)
             for _ in range(min(<size_t>self.style.parts, self.net.missed_goals.size())):
                 part = self.net.missed_goals[self.random.below(self.net.missed_goals.size())]
                 self.raise_weight(part, 0.5 * self.net.pressure / self.net.part_info[part].scale)
