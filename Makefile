@@ -1,9 +1,8 @@
-# `make demo` and `make test` set everything up. They touch only .venv and, if it is missing, install MiniZinc.
+# `make demo` and `make test` set everything up. They use .venv, and install system packages only if missing.
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := setup.py $(wildcard csrc/* fzn_genet/*/*.pyx fzn_genet/*/*.pxd)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
-export MZN_SOLVER_PATH := $(CURDIR)/.venv/solvers
 
 .PHONY: demo test lint checked tools clean
 
@@ -17,7 +16,7 @@ test: .venv/built
 lint: .venv/built
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint fzn_genet
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint fzn_genet
 	$(BIN)/mypy
 
 # The tests again, on a build in which every vector access is checked.
@@ -25,16 +24,14 @@ checked: .venv/built
 	GENET_FLAGS="-D_GLIBCXX_ASSERTIONS" $(BIN)/python setup.py -q build_ext --inplace --force
 	$(BIN)/pytest; status=$$?; $(BIN)/python setup.py -q build_ext --inplace --force; exit $$status
 
+# Installing compiles everything; after that only what has changed is compiled.
 .venv/built: .venv/installed $(SOURCES) | tools
-	$(BIN)/python setup.py -q build_ext --inplace
-	$(BIN)/genet register --dir .venv/solvers
+	[ -z "$$(find $(SOURCES) -newer .venv/installed)" ] || $(BIN)/python setup.py -q build_ext --inplace
 	touch $@
 
 .venv/installed: pyproject.toml | tools
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q "setuptools>=77" "cython>=3.1"
-	$(BIN)/python setup.py -q build_ext --inplace
-	$(BIN)/pip install -q --no-build-isolation -e ".[dev]"
+	$(BIN)/pip install -q -e ".[dev]"
 	touch $@
 
 tools:
