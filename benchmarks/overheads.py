@@ -37,7 +37,7 @@ def load_and_stop(path: Path) -> tuple[float, float, float, float]:
     command = [FZN_GENET, "-v", "-s", path]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     read, solved = (next(float(line.split()[1]) for line in process.stderr if word in line) for word in ("read", "obj"))
-    sleep(3)
+    sleep(2)
     signalled = perf_counter()
     process.send_signal(signal.SIGTERM)
     output = process.communicate()[0]
@@ -60,6 +60,9 @@ def main() -> None:
         ):
             seconds = median(time_to_solve(path, 60, *flags, "-r", str(seed)) for seed in range(RUNS))
             print(f"{label}: {seconds:.2f} s")
+        example = HERE.parent / "examples" / "timetable"
+        small = flatten(folder / "small.fzn", example.with_suffix(".mzn"), example.with_suffix(".dzn"))
+        print(f"small model: exit {median(load_and_stop(small)[2] for _ in range(RUNS)):.3f} s after SIGTERM")
         write_large_model(large)
         read, solved, stopped, peak = map(median, zip(*(load_and_stop(large) for _ in range(RUNS)), strict=True))
         megabytes = large.stat().st_size / 1e6

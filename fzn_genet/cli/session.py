@@ -39,6 +39,7 @@ class Session:
     def run(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda number, _: self.events.put(f"it received {signal.Signals(number).name}"))
+        sys.setswitchinterval(0.0005)  # building an engine holds the GIL, and must not delay a stop
         sys.unraisablehook = self.halt_thread
         Thread(target=self.solve, daemon=True).start()
         reason = self.watch()

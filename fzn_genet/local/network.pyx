@@ -71,7 +71,8 @@ cdef class Network:
         self.first_goal = self.first_pending = NO_NODE
         self.keeper = self.lane = NONE
         self.first_term.push_back(0)
-        self.new_variable(0, 0)
+        with nogil:
+            self.new_variable(0, 0)
 
     cdef Var new_variable(self, Value low, Value high) noexcept nogil:
         var = self.model.new_variable(low, high)

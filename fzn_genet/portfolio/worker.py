@@ -16,6 +16,7 @@ MEMORY = 0.12  # gains fade over this share of the work done so far
 FLOOR = 0.25  # of the time is shared out without regard to gains
 BUILDING = 60  # work, for each unit of the model's size, that an engine waits for before it is built
 DOUBT = 0.08  # of its share is left to a specialist that has turned out not to know the whole model
+HOME = 6  # times its share goes to EGENET on a binary satisfaction problem
 FAME = 3  # how many times its share an engine gains by having found all the latest solutions
 PROOF = 1.5  # the same for the prover, once nothing has been gained for a long time
 FIRST_EXCHANGE = 60_000_000
@@ -36,7 +37,9 @@ class Member:
 
     @property
     def share(self) -> float:
-        return (1 + FAME * self.fame) * self.entry.share * (1 if getattr(self.engine, "trusted", True) else DOUBT)
+        doubt = 1 if getattr(self.engine, "trusted", True) else DOUBT
+        home = HOME if getattr(self.engine, "is_at_home", False) else 1
+        return self.entry.share * (1 + FAME * self.fame) * doubt * home
 
 
 class Worker:

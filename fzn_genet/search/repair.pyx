@@ -28,6 +28,11 @@ cdef class Repair(LocalSearch):
         super().__init__(plan, seed, graded, enumerates)
         self.draw_style()
 
+    @property
+    def is_at_home(self):
+        """The model is a binary satisfaction problem, which is what GENET was made for."""
+        return self.wiring.is_binary and self.net.model.cost == NONE
+
     cdef void draw_style(self) noexcept nogil:
         """Each in turn at first; then mostly those that have found solutions, or come nearest to one."""
         cdef double total = 0

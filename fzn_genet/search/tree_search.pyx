@@ -201,8 +201,9 @@ cdef void note_depth(TreeSearch self) noexcept nogil:
 cdef void post_model(Encoder encoder, int source_count):
     """Equality tests go first, so that the model's own Booleans serve as the solver's."""
     cdef Row* row
-    for var in range(source_count):
-        encoder.post_holes(var)
+    with nogil:
+        for var in range(source_count):
+            encoder.post_holes(var)
     for tests in (True, False):
         for index in range(encoder.model.rows.size()):
             row = &encoder.model.rows[index]

@@ -55,12 +55,13 @@ cdef class Wiring:
         if not conflicts.empty():
             wire_conflicts(self.net, conflicts)
         self.net.first_goal = self.net.parts.size()
-        if self.model.cost != NONE:
-            wire_goals(self)
+        with nogil:
+            if self.model.cost != NONE:
+                wire_goals(self)
+            self.net.connect()
         self.is_binary = 10 * conflicts.size() > 9 * plan.order.size() and (
             self.model.cost == NONE or not self.ceilings.empty()
         )
-        self.net.connect()
 
     cdef Assignment read_solution(self):
         cdef Assignment solution = Assignment()
