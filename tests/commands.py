@@ -9,6 +9,23 @@ GENET = Path(sysconfig.get_path("scripts"), "genet")
 FZN_GENET = Path(sysconfig.get_path("scripts"), "fzn-genet")
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
+# No engine proves this one in the time that a test takes.
+HARD = """
+include "all_different.mzn";
+array[1..60] of var 1..60: p;
+constraint all_different(p);
+solve minimize sum (i, j in 1..60 where i < j /\\ (i * j) mod 7 = 1) (abs(p[i] - p[j]));
+"""
+
+
+def write(folder, name, text):
+    (folder / name).write_text(text)
+    return folder / name
+
+
+def start(*command):
+    return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
 
 def run(*command, check=True):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=120, check=False)

@@ -32,7 +32,14 @@ def draw_data(name, random):
     shop["duration"] = array(4, up_to(4), up_to(3), low=least)
     routes = {"customers": 5, "vehicles": random.randint(1, 3), "capacity": random.randint(5, 14)}
     routes |= {"demand": numbers(5, 4, 1), "distance": array(9, range(6), range(6), low=least)}
+    modes = [duration for _ in range(6) for duration in random.sample([*numbers(2, 4), random.randint(1, 4)], 3)]
+    choices = {"jobs": 3, "steps": 2, "machines": 3, "duration": f"array3d(1..3,1..2,1..3,{modes})"}
     data = {
+        "alternatives": choices,
+        "machine_choice": choices,
+        "crates": {"limit": 10, "crates": 5, "weight": numbers(6, 8, least)},
+        "paper_rolls": {"roll": 10, "rolls": 5, "width": numbers(4, 8, least), "ordered": numbers(4, 3, least)},
+        "fabric": {"width": 5, "size": array(5, up_to(6), up_to(2), low=1), "turnable": "{1,2}"},
         "job_shop": shop,
         "job_shop_big_m": shop,
         "flexible_shop": {"jobs": 3, "steps": 2, "machines": 2, "due": numbers(3, 8)}

@@ -10,11 +10,12 @@ from fzn_genet.core.errors import GenetError
 from fzn_genet.core.options import CHOICES
 from fzn_genet.flatzinc.reader import parse
 from fzn_genet.model.meaning import find_fault
-from fzn_genet.portfolio.solving import Verdict
+from fzn_genet.portfolio.run import Verdict
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.search.annealing import Annealing
 from fzn_genet.search.complete import Complete
 from fzn_genet.search.cores import Cores
+from fzn_genet.search.gomea import Gomea
 from fzn_genet.search.lns import Lns
 from fzn_genet.search.orderings import OrderedRepair
 
@@ -95,6 +96,13 @@ def check_heuristic(model, build, start=None):
 @given(randoms, strategies.booleans())
 def test_egenet(ordering, random, lcc):
     check_heuristic(RandomModel(random, optimises=True), lambda _, plan: OrderedRepair(plan, 1, ordering, lcc))
+
+
+@pytest.mark.parametrize("linkage", VALUES["--linkage"])
+@settings(max_examples=4 * settings.default.max_examples)
+@given(randoms, strategies.booleans())
+def test_gomea(linkage, random, polishes):
+    check_heuristic(RandomModel(random, optimises=True), lambda _, plan: Gomea(plan, 1, linkage, polishes))
 
 
 @many

@@ -25,7 +25,6 @@ X = "var 1..9: x :: output_var;\n"
             X + "constraint gecode_circuit(0, [x]);\nsolve satisfy;",
             "compile the model again with `minizinc --solver genet`",
         ),
-        (X + "var 0.0..1.0: share;\nsolve satisfy;", ":2: share: float variables are not supported"),
         (X + "constraint int_le(x, 9223372036854775808);", ":2: this number does not fit in 64 bits"),
         (X + X + "solve satisfy;", ":2: x: declared twice"),
         (X + "solve :: int_search([x],,) satisfy;", ":2: the solve item's annotations are malformed"),

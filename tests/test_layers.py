@@ -6,7 +6,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["core", "model", "flatzinc presolve", "local complete", "constraints", "search", "portfolio", "cli"]
+LAYERS = [
+    "core",
+    "model",
+    "flatzinc presolve",
+    "local complete",
+    "constraints",
+    "search delegate",
+    "profile",
+    "portfolio",
+    "learning",
+    "cli",
+]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 
 

@@ -3,37 +3,19 @@
 import json
 import os
 import signal
-import subprocess
 import sys
 from datetime import timedelta
 
 import pytest
-from commands import EXAMPLES, FZN_GENET, GENET, example, flatten, minizinc, run
+from commands import EXAMPLES, FZN_GENET, GENET, HARD, example, flatten, minizinc, run, start, write
 
-from fzn_genet.core.options import CHOICES
-
-# No engine proves this one in the time that a test takes.
-HARD = """
-include "all_different.mzn";
-array[1..60] of var 1..60: p;
-constraint all_different(p);
-solve minimize sum (i, j in 1..60 where i < j /\\ (i * j) mod 7 = 1) (abs(p[i] - p[j]));
-"""
-
-
-def write(folder, name, text):
-    (folder / name).write_text(text)
-    return folder / name
+from fzn_genet.core.options import OPTIONS
 
 
 @pytest.fixture(scope="module")
 def hard(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hard")
     return flatten(folder, write(folder, "hard.mzn", HARD))
-
-
-def start(*command):
-    return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 def wait_for_a_solution(process):
@@ -188,5 +170,5 @@ def test_doctor_spots_a_stale_registration(registered):
 
 def test_options_page_follows_the_declarations():
     page = (EXAMPLES.parent / "docs" / "usage.md").read_text()
-    for choice in CHOICES:
+    for choice in OPTIONS.values():
         assert f"| `{choice.flag}` | {', '.join(choice.values)} | {choice.help} |" in page

@@ -18,6 +18,8 @@ SPECIALISTS = [
     ("job_shop", "priority lists"),
     ("job_shop_big_m", "critical blocks"),
     ("flexible_shop", "priority lists"),
+    ("alternatives", "critical blocks"),
+    ("machine_choice", "critical blocks"),
     ("project", "priority lists"),
     ("project_modes", "priority lists"),
     ("deliveries", "ruin and recreate"),
@@ -30,6 +32,9 @@ SPECIALISTS = [
     ("stations", "row weights"),
     ("channels", "recolouring"),
     ("containers", "close and repair"),
+    ("crates", "close and repair"),
+    ("paper_rolls", "close and repair"),
+    ("fabric", "skyline"),
 ]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fzn_genet.cli.registration import configuration, minizinc
 from fzn_genet.core.errors import GenetError
+from fzn_genet.core.installation import configuration, minizinc
 
 OLDEST_MINIZINC = (2, 6)
 MODEL = """

@@ -10,11 +10,9 @@ from threading import Event, Thread
 from time import monotonic, sleep
 from typing import Any
 
-from fzn_genet.core.errors import GenetError
-from fzn_genet.core.options import Settings
-from fzn_genet.flatzinc.reader import read
-from fzn_genet.portfolio.incumbent import Solution
-from fzn_genet.portfolio.solving import Solving, Verdict
+from fzn_genet.cli.launch import Launch
+from fzn_genet.core.errors import DelegateFailure, GenetError, Stopped
+from fzn_genet.portfolio.run import Figures, Printable, Run, Verdict
 
 POLL = 0.02  # seconds between looks at the clock and the parent process
 GRACE = 0.03  # seconds for the workers to hand in their last slice
@@ -28,15 +26,23 @@ LAST_LINES = {
 
 
 class Session:
-    def __init__(self, path: Path, settings: Settings, began: float) -> None:
-        self.path, self.settings, self.began = path, settings, began
-        self.events: SimpleQueue[Solution | Verdict | BaseException | str] = SimpleQueue()  # a text says why to stop
-        self.solving: Solving | None = None
-        self.unprinted: Solution | None = None
+    def __init__(self, path: Path, options: dict[str, Any], began: float) -> None:
+        self.path, self.began = path, began
+        self.launch = Launch(path, options, self.announce, self.log)
+        self.settings = self.launch.settings
+        self.events: SimpleQueue[Printable | Verdict | BaseException | str] = SimpleQueue()  # a text says why to stop
+        self.solving: Run | None = None
+        self.unprinted: Printable | None = None
         self.next_print = 0.0
         self.outcome: Verdict | BaseException | None = None
 
     def run(self) -> None:
+        try:
+            self.conduct()
+        finally:
+            self.launch.close()
+
+    def conduct(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda number, _: self.events.put(f"it received {signal.Signals(number).name}"))
         sys.setswitchinterval(0.0005)  # building an engine holds the GIL, and must not delay a stop
@@ -52,14 +58,12 @@ class Session:
 
     def solve(self) -> None:
         try:
-            instance = read(self.path)
-            self.log(f"read: {len(instance.model)} variables, {instance.model.row_count} constraints")
-            self.solving = Solving(instance, self.settings, self.announce, self.log)
+            self.solving = self.launch.start()
             self.events.put(self.solving.run())
         except BaseException as error:
             self.events.put(error)
 
-    def announce(self, solution: Solution) -> None:
+    def announce(self, solution: Printable) -> None:
         self.events.put(solution)
         while self.events.qsize() > BACKLOG:
             sleep(POLL)
@@ -90,23 +94,19 @@ class Session:
             event = self.events.get(timeout=max(timeout, 0))
         except Empty:
             return None
-        if isinstance(event, Solution):
-            self.note(event)
-        elif not isinstance(event, str):
-            self.outcome = event
-        return event if isinstance(event, str) else None
-
-    def note(self, solution: Solution) -> None:
-        assert self.solving
-        self.unprinted = solution
-        if not self.solving.instance.optimises:
-            self.print_solution()
-        elif self.settings.verbose:
-            self.log(f"{solution.engine}: " + ", ".join(f"{k} {v}" for k, v in self.progress(solution).items()))
+        if isinstance(event, str):
+            return event
+        if isinstance(event, Verdict | BaseException):
+            self.outcome = Verdict.STOPPED if isinstance(event, Stopped) else event
+        else:
+            self.unprinted = event
+            if self.solving and not self.solving.optimises:
+                self.print_solution()
+        return None
 
     def print_solution(self) -> None:
-        if self.unprinted and self.solving:
-            text = self.solving.instance.output.render(self.unprinted.values)
+        if self.unprinted:
+            text = self.unprinted.text()
             sys.stdout.buffer.write(text + b"----------\n")
             self.unprinted = None
             now = monotonic()
@@ -118,11 +118,13 @@ class Session:
         self.print_solution()
         if isinstance(self.outcome, MemoryError):
             raise GenetError(f"{self.path}: out of memory")
-        if isinstance(self.outcome, BaseException):
+        if isinstance(self.outcome, DelegateFailure) and self.next_print:
+            sys.stderr.write(f"fzn-genet: {self.outcome}\n")  # after a failing exit, python-minizinc drops solutions
+        elif isinstance(self.outcome, BaseException):
             raise self.outcome
         sys.stdout.buffer.flush()
-        if self.solving and self.solving.workers:
-            self.log(f"work (and solutions): {self.solving.shares()}")
+        for line in self.solving.summary() if self.solving else ():
+            self.log(line)
         self.log(f"the search ended because {reason}")
         lines = []
         if self.settings.statistics:
@@ -133,33 +135,13 @@ class Session:
             lines.append("=====UNKNOWN=====")
         sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
 
-    def progress(self, best: Solution | None) -> dict[str, float]:
-        assert self.solving
-        instance, bound = self.solving.instance, self.solving.incumbent.bound
-        figures: dict[str, float] = {}
-        if best:
-            figures["objective"] = instance.objective(best.cost)
-            bound = best.cost if self.outcome is Verdict.OPTIMAL else bound
-        if bound is not None:
-            bound = min(bound, best.cost) if best else bound
-            figures["objectiveBound"] = instance.objective(bound)
-            if best:
-                figures["gap"] = round((best.cost - bound) / max(abs(best.cost), abs(bound), 1), 6)
-        return figures
-
-    def statistics(self) -> dict[str, float]:
+    def statistics(self) -> Figures:
         now = monotonic()
         search_began = (self.solving and self.solving.search_began) or now
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         figures = {"initTime": search_began - self.began, "solveTime": now - search_began, "peakMem": peak}
-        figures = {name: round(value, 3) for name, value in figures.items()}
-        if solving := self.solving:
-            model = solving.instance.model
-            figures |= {"nSolutions": solving.incumbent.count, "variables": len(model), "propagators": model.row_count}
-            figures |= solving.statistics()
-            if solving.instance.optimises:
-                figures |= self.progress(solving.incumbent.best)
-        return figures
+        rounded: Figures = {name: round(value, 3) for name, value in figures.items()}
+        return rounded | (self.solving.statistics() if self.solving else {})
 
     def log(self, message: str) -> None:
         if self.settings.verbose:

@@ -10,7 +10,7 @@ import click
 
 from fzn_genet import __version__
 from fzn_genet.cli.running import run_command
-from fzn_genet.core.options import CHOICES, Settings
+from fzn_genet.core.options import OPTIONS
 
 BEGAN = monotonic()
 
@@ -26,19 +26,18 @@ BEGAN = monotonic()
 @click.option("-s", "statistics", is_flag=True, help="Print statistics")
 @click.option("-t", "time_limit", type=int, metavar="MS", help="Stop after MS milliseconds")
 @click.option("-v", "verbose", is_flag=True, help="Log progress to standard error")
+@click.option("--minizinc-exe", metavar="PATH", help="The MiniZinc that finds delegates; MiniZinc passes this itself")
 @click.version_option(__version__)
 def solve(path: Path, **options: Any) -> None:
     """Solves a FlatZinc file that MiniZinc has compiled for Genet."""
     from fzn_genet.cli.session import Session
 
-    Session(path, Settings(**options), BEGAN).run()
+    Session(path, {name: value for name, value in options.items() if value is not None}, BEGAN).run()
 
 
 solve.params[-1:-1] = [
-    click.Option(
-        [choice.flag], type=click.Choice(choice.values, case_sensitive=False), default=choice.default, help=choice.help
-    )
-    for choice in CHOICES
+    click.Option([each.flag], type=click.Choice(each.values, False) if each.values else str, help=each.help)
+    for each in OPTIONS.values()
 ]
 
 

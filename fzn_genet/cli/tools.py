@@ -8,8 +8,8 @@ import click
 
 from fzn_genet import __version__
 from fzn_genet.cli.doctor import examine
-from fzn_genet.cli.registration import FILE_NAME, configuration, user_folder
 from fzn_genet.cli.running import run_command
+from fzn_genet.core.installation import FILE_NAME, configuration, user_folder
 
 folder_option = click.option(
     "--dir", "folder", type=click.Path(file_okay=False, path_type=Path), help="Instead of MiniZinc's user folder"

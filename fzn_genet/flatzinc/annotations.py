@@ -12,6 +12,7 @@ from fzn_genet.flatzinc.items import Items
 from fzn_genet.model.model import ValueRule, VariableRule
 
 VARIABLE_RULES = {
+    "input_order": VariableRule.INPUT_ORDER,
     "first_fail": VariableRule.FIRST_FAIL,
     "most_constrained": VariableRule.FIRST_FAIL,
     "anti_first_fail": VariableRule.ANTI_FIRST_FAIL,
@@ -22,6 +23,7 @@ VARIABLE_RULES = {
     "dom_w_deg": VariableRule.DOM_W_DEG,
 }
 VALUE_RULES = {
+    "indomain_min": ValueRule.LOWEST,
     "indomain_max": ValueRule.HIGHEST,
     "outdomain_min": ValueRule.HIGHEST,
     "indomain_median": ValueRule.MEDIAN,

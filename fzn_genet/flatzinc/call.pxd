@@ -21,6 +21,7 @@ cdef class Call:
     cdef Model model
     cdef vector[Members] set_variables
     cdef unordered_map[Value, Span] tables  # where each constant array already stands in the model's numbers
+    cdef vector[char] used  # by entry of the table of predicates
 
     cdef string_view name
     cdef vector[Term] arguments

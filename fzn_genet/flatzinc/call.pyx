@@ -156,6 +156,8 @@ cdef class Predicates:
             if call.name.find(string_view("float"), 0) < call.name.size():
                 call.reject("floats are not supported")
             call.reject("unknown predicate; compile the model again with `minizinc --solver genet`")
+        call.used.resize(self.arities.size())
+        call.used[entry] = True
         arity, form = self.arities[entry], self.forms[entry]
         call.variant, call.truth = self.variants[entry], TRUE
         if form != PLAIN and call.arguments.size() == arity + 1:

@@ -13,6 +13,10 @@ from fzn_genet.flatzinc.scanner cimport Scanner, Sort, Term, text_of
 from fzn_genet.flatzinc.sets cimport add_sets
 from fzn_genet.model.model cimport TRUE, Kind, Model
 
+from fzn_genet.core.errors import FloatModel
+
+cdef size_t MOST_NAMES = 64
+
 cdef struct Type:
     Style style
     bint is_variable, is_float, is_array
@@ -38,6 +42,7 @@ cdef class Items:
     cdef Scanner scanner
     cdef Call call
     cdef vector[Term] annotation_values
+    cdef vector[string_view] own_names
 
     def __init__(self, bytes source, str name):
         self.model, self.output, self.scanner = Model(), Output(), Scanner(source, name)
@@ -51,6 +56,22 @@ cdef class Items:
 
     def fail(self, str message):
         self.scanner.fail(message)
+
+    @property
+    def names(self):
+        """The first few variables and arrays that have the modeller's own names."""
+        return [text_of(name) for name in self.own_names]
+
+    @property
+    def predicates(self):
+        return [PREDICATES.names[entry].decode() for entry in range(self.call.used.size()) if self.call.used[entry]]
+
+    def variable(self, bytes name):
+        """A model variable; or for a set variable, its possible members and their Booleans."""
+        cdef Term term = self.scanner.meanings.at(self.scanner.names.find(string_view(<const char*>name)))
+        if term.sort == Sort.SET_VARIABLE:
+            return {member.value: member.var for member in self.call.set_variables[term.payload]}
+        return self.call.as_variable(term)
 
     def variables(self, size_t index):
         """The model variables in a value of the solve annotations. A set variable gives its membership Booleans."""
@@ -161,7 +182,8 @@ cdef class Items:
         self.scanner.expect(":")
         self.read_name()
         if declared.is_float and declared.is_variable:
-            self.call.reject("float variables are not supported")
+            with gil:
+                raise FloatModel(f"{self.scanner.name}:{self.scanner.line}: {text_of(self.call.name)} is a float")
         if self.scanner.names.find(self.call.name) != NONE:
             self.call.reject("declared twice")
         self.read_notes(&notes)
@@ -175,6 +197,9 @@ cdef class Items:
             if declared.is_variable:
                 self.conform(&declared, value)
         self.scanner.declare(self.call.name, value)
+        if declared.is_variable and self.own_names.size() < MOST_NAMES:
+            if self.call.name.rfind(string_view("X_INTRODUCED"), 0) != 0:
+                self.own_names.push_back(self.call.name)
         return self.show(declared.style, value, notes.index_sets) if notes.shown else 0
 
     cdef int create(self, Type* declared, bint introduced, Term* value) except -1 nogil:

@@ -17,20 +17,30 @@ class Instance:
     model: Model
     output: Output
     maximises: bool
+    names: list[str]
+    predicates: list[str]
 
     @property
     def optimises(self) -> bool:
         return self.model.cost >= 0
+
+    @property
+    def goal(self) -> str:
+        return "maximize" if self.maximises else "minimize" if self.optimises else "satisfy"
 
     def objective(self, cost: int) -> int:
         return -cost if self.maximises else cost
 
 
 def read(path: Path) -> Instance:
+    return parse(load(path), str(path))
+
+
+def load(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise GenetError(f"{path}: the file is larger than the limit of 2 GB")
-        return parse(path.read_bytes(), str(path))
+        return path.read_bytes()
     except OSError as error:
         raise GenetError(f"{path}: {error.strerror}") from None
 
@@ -41,4 +51,4 @@ def parse(source: bytes, name: str) -> Instance:
         from fzn_genet.flatzinc.annotations import apply_annotations  # lark is slow to import
 
         apply_annotations(items)
-    return Instance(name, items.model, items.output, items.maximises)
+    return Instance(name, items.model, items.output, items.maximises, items.names, items.predicates)

@@ -11,6 +11,7 @@ cdef class Domains:
     cdef Work clock
     cdef readonly bint infeasible  # a domain was emptied; it then keeps its old values
 
+    cdef Domains copy_domains(self)
     cdef Var new_domain(self, Value low, Value high) noexcept nogil
     cdef int run_from(self, Var var, Value value) noexcept nogil
     cdef Value count(self, Var var) noexcept nogil

@@ -14,6 +14,11 @@ cdef class Domains:
         self.list_runs(var, runs)
         return [(run.low, run.high) for run in runs]
 
+    cdef Domains copy_domains(self):
+        cdef Domains twin = Domains()
+        twin.low, twin.high, twin.runs, twin.changed_at = self.low, self.high, self.runs, self.changed_at
+        return twin
+
     cdef Var new_domain(self, Value low, Value high) noexcept nogil:
         self.infeasible |= low > high
         self.low.push_back(low)

@@ -51,10 +51,26 @@ cdef class Model(Domains):
                 total += <Value>row.arity * row.arity // (1 if row.kind < INVERSE else 4)
         return total
 
+    @property
+    def output_variables(self):
+        return self.shown
+
     def add_branching(self, variables, VariableRule variable_rule, ValueRule value_rule):
         self.branchings.push_back(Branching(self.branched.size(), len(variables), variable_rule, value_rule))
         for var in variables:
             self.branched.push_back(var)
+
+    def rebranched(self, variable_rule, value_rule):
+        """With these rules, where they are not None, in its search; that is on the shown variables if it has none."""
+        cdef Model twin = self.copy()
+        if twin.branchings.empty():
+            twin.add_branching(twin.shown, VariableRule.INPUT_ORDER, ValueRule.LOWEST)
+        for index in range(twin.branchings.size()):
+            if variable_rule is not None:
+                twin.branchings[index].variable_rule = variable_rule
+            if value_rule is not None:
+                twin.branchings[index].value_rule = value_rule
+        return twin
 
     def add_hint(self, Var var, Var fixed):
         self.hints.push_back(Setting(var, self.low[fixed]))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from threading import Lock
 
+from fzn_genet.flatzinc.output import Output
 from fzn_genet.flatzinc.reader import Instance
 from fzn_genet.model.meaning import find_fault
 from fzn_genet.model.model import Assignment
@@ -19,6 +20,10 @@ class Solution:
     values: Assignment  # of the model as it was read
     cost: int
     engine: str
+    output: Output
+
+    def text(self) -> bytes:
+        return self.output.render(self.values)
 
 
 class Incumbent:
@@ -47,7 +52,7 @@ class Incumbent:
                     return False
             elif self.has_enough or not self.is_new(values):
                 return False
-            self.best = Solution(values, cost, engine)
+            self.best = Solution(values, cost, engine, self.instance.output)
             self.count += 1
             self.announce(self.best)
             return True

@@ -9,9 +9,9 @@ from fzn_genet.portfolio.prover import Prover
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.search.annealing import Annealing
 from fzn_genet.search.cores import Cores
+from fzn_genet.search.gomea import Gomea
 from fzn_genet.search.lns import Lns
 from fzn_genet.search.orderings import OrderedRepair
-from fzn_genet.search.repair import Repair
 
 MOST_CHOICES = 8_000_000  # past this, clause learning would need gigabytes, and `auto` leaves it out
 LARGEST_FOR_CORES = 1_000_000  # a third copy of a larger model is not worth its memory
@@ -26,23 +26,24 @@ class Entry:
     is_specialist: bool = False
 
 
-def lineup(stage: Stage, worker: int) -> list[Entry]:
+def lineup(stage: Stage, worker: int, engine: str) -> list[Entry]:
     """With several workers, the even ones lean towards clause learning and the odd ones towards local search."""
-    engine, seed = stage.settings.engine, stage.settings.seed * 1009 + worker
+    seed = stage.settings.seed * 1009 + worker
     lean = 1 if stage.settings.threads == 1 else 3 if worker % 2 else 1 / 3
+    if engine == "gomea":
+        return [Entry("gomea", partial(gomea, stage, seed), 1)]
     entries: list[Entry] = []
     if engine == "complete" or (engine == "auto" and stage.model.choices <= MOST_CHOICES):
-        entries += exact_engines(stage, worker, seed)
+        entries += exact_engines(stage, worker, seed, alone=engine == "complete")
     if engine != "complete":
         entries += local_engines(stage, worker, seed, lean)
     return entries
 
 
-def exact_engines(stage: Stage, worker: int, seed: int) -> Iterator[Entry]:
-    settings = stage.settings
-    if worker == 0 or (not stage.enumerates and (settings.engine == "complete" or worker % 4 == 2)):
-        share = 2.5 if settings.engine == "complete" and worker == 0 else 1.5
-        yield Entry("complete", partial(Prover, stage, seed, free=worker % 4 > 0), share)
+def exact_engines(stage: Stage, worker: int, seed: int, *, alone: bool) -> Iterator[Entry]:
+    if worker == 0 or (not stage.enumerates and (alone or worker % 4 == 2)):
+        activity = "only" if worker % 4 else stage.settings.activity
+        yield Entry("complete", partial(Prover, stage, seed, activity), 2.5 if alone and worker == 0 else 1.5)
     if stage.optimises:
         yield Entry("lns", lambda: Lns(stage.model, stage.plan, seed), 1.5, needs_solution=True)
         if worker == 0 and stage.survey.cost_term_count > 2 and stage.model.size <= LARGEST_FOR_CORES:
@@ -59,8 +60,9 @@ def local_engines(stage: Stage, worker: int, seed: int, lean: float) -> Iterator
 
 
 def repair(stage: Stage, seed: int, worker: int) -> Engine:
-    settings = stage.settings
-    lcc = settings.lcc == "on"
-    if settings.ordering != "auto" or lcc:
-        return OrderedRepair(stage.plan, seed, settings.ordering, lcc, enumerates=stage.enumerates)
-    return Repair(stage.plan, seed, graded=worker % 2 == 0, enumerates=stage.enumerates)
+    ordering, lcc = stage.settings.ordering, stage.settings.lcc == "on"
+    return OrderedRepair(stage.plan, seed, ordering, lcc, graded=worker % 2 == 0, enumerates=stage.enumerates)
+
+
+def gomea(stage: Stage, seed: int) -> Engine:
+    return Gomea(stage.plan, seed, stage.settings.linkage, enumerates=stage.enumerates)

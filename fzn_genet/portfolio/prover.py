@@ -6,16 +6,18 @@ there is none, they were not true symmetries, and the proof is made again withou
 """
 
 from fzn_genet.model.model import Assignment
+from fzn_genet.model.root_bounds import RootBounds
 from fzn_genet.portfolio.engine import Report
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.search.complete import Complete
-from fzn_genet.search.cores import Cores
 
 
 class Prover:
-    def __init__(self, stage: Stage, seed: int, *, free: bool) -> None:
-        self.stage, self.seed, self.free = stage, seed, free
-        self.search = Complete(stage.model, seed, enumerates=stage.enumerates, free=free)
+    appetite = 1
+
+    def __init__(self, stage: Stage, seed: int, activity: str) -> None:
+        self.stage, self.seed, self.activity = stage, seed, activity
+        self.search = Complete(stage.model, seed, enumerates=stage.enumerates, activity=activity)
         self.obeys_symmetry, self.seeks_twin, self.refuted = True, False, False
         self.earlier_work = 0
 
@@ -48,7 +50,7 @@ class Prover:
             self.drop_symmetry()
         elif self.obeys_symmetry and stage.best and stage.incumbent.breaks_symmetry_constraints():
             model = stage.model.restricted(stage.model.cost, high=stage.cost_of(stage.best))
-            self.replace(Complete(model, self.seed, free=self.free))
+            self.replace(Complete(model, self.seed, activity=self.activity))
             self.search.start_from(stage.best, {})
             self.seeks_twin = True
         else:
@@ -56,7 +58,7 @@ class Prover:
 
     def drop_symmetry(self) -> None:
         self.obeys_symmetry = self.seeks_twin = False
-        self.replace(Complete(self.stage.model, self.seed, breaks_symmetry=False, free=self.free))
+        self.replace(Complete(self.stage.model, self.seed, breaks_symmetry=False, activity=self.activity))
         if self.stage.best:
             self.search.adopt(self.stage.best)
 
@@ -69,12 +71,15 @@ class Prover:
         else:
             self.search.adopt(solution)
 
-    def trade_bounds(self, cores: Cores) -> None:
-        """Both look only for better solutions. What follows from symmetry breaking stays here."""
+    def expect(self, cost: int) -> None:
+        self.search.expect(cost)
+
+    def heed(self, bounds: RootBounds) -> None:
         if not self.seeks_twin:
-            self.search.learn_bounds(cores)
-            if self.stage.model.symmetry < 0:
-                cores.learn_bounds(self.search)
+            self.search.heed(bounds)
+
+    def publish(self, bounds: RootBounds) -> None:
+        self.search.publish(bounds)
 
     def report(self) -> Report | None:
         return self.search.report()

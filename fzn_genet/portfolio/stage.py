@@ -6,6 +6,7 @@ from threading import Event, Lock
 
 from fzn_genet.core.options import Settings
 from fzn_genet.model.model import Assignment, Model
+from fzn_genet.model.root_bounds import RootBounds
 from fzn_genet.portfolio.incumbent import Incumbent
 from fzn_genet.portfolio.structures import Structure, recognise
 from fzn_genet.presolve.passes import make_plan, presolve
@@ -22,6 +23,11 @@ class Stage:
         self.enumerates = not self.optimises and settings.wants_many
         if model.symmetry >= 0 and not self.optimises and (self.enumerates or settings.solution_limit):
             model = model.restricted(model.symmetry, low=1)
+        if {settings.variable_choice, settings.value_choice} != {"model"}:
+            from fzn_genet.flatzinc.annotations import VALUE_RULES, VARIABLE_RULES
+
+            value_rule = VALUE_RULES.get(f"indomain_{settings.value_choice}")
+            model = model.rebranched(VARIABLE_RULES.get(settings.variable_choice), value_rule)
         name = incumbent.instance.name
         thorough = settings.preprocess != "none"
         self.reductions = [presolve(model, name, keep_all_solutions=self.enumerates, reach=reach, thorough=thorough)]
@@ -30,6 +36,9 @@ class Stage:
 
             self.reductions.append(presolve(make_consistent(self.model, settings.preprocess), name))
         self.best: Assignment | None = None  # of the presolved model
+        self.estimate: int | None = None  # a cost that a profile expects to be within reach
+        self.rule: list[str | float] = []  # a profile's priority rule, in postfix form
+        self.bounds = RootBounds(self.model)
         self.refuted = self.model.infeasible
         self.finished = Event()
         self.lock, self.plan_lock = Lock(), Lock()
@@ -57,10 +66,21 @@ class Stage:
 
     @cached_property
     def structures(self) -> list[Structure]:
-        found = [] if self.enumerates else list(recognise(self.survey, self.plan))
+        found = [] if self.enumerates else list(recognise(self.survey, self.plan, self.rule))
         for structure in found:
             self.log(f"recognised {structure.description}")
         return found
+
+    def image(self, var: int) -> tuple[int, int, int]:
+        """A variable of the instance as (base, scale, offset), where the base is one of the presolved model."""
+        scale, offset = 1, 0
+        for reduction in self.reductions:
+            var, factor, shift = reduction.image(var)
+            scale, offset = scale * factor, offset + scale * shift
+        return var, scale, offset
+
+    def objective(self, cost: int) -> int:
+        return self.incumbent.instance.objective(cost)
 
     def cost_of(self, solution: Assignment) -> int:
         return solution[self.model.cost] if self.optimises else 0

@@ -1,8 +1,10 @@
 """One thread's loop: engines take turns, by counted work, and time goes to whichever is paying off."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from fzn_genet.model.model import Assignment
+from fzn_genet.model.root_bounds import RootBounds
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.portfolio.incumbent import WrongSolution
 from fzn_genet.portfolio.lineup import Entry
@@ -15,8 +17,6 @@ LONGEST_SLICE = 6_000_000
 MEMORY = 0.12  # gains fade over this share of the work done so far
 FLOOR = 0.25  # of the time is shared out without regard to gains
 BUILDING = 60  # work, for each unit of the model's size, that an engine waits for before it is built
-DOUBT = 0.08  # of its share is left to a specialist that has turned out not to know the whole model
-HOME = 6  # times its share goes to EGENET on a binary satisfaction problem
 FAME = 3  # how many times its share an engine gains by having found all the latest solutions
 PROOF = 1.5  # the same for the prover, once nothing has been gained for a long time
 FIRST_EXCHANGE = 60_000_000
@@ -27,6 +27,7 @@ class Member:
     entry: Entry
     engine: Engine | None = None
     retired: bool = False
+    is_aimed: bool = False
     knows: Assignment | None = None  # the last solution that it found or was given
     clock: float = 0  # its work over its share; the member that is furthest behind goes next
     gain: float = 0
@@ -37,9 +38,7 @@ class Member:
 
     @property
     def share(self) -> float:
-        doubt = 1 if getattr(self.engine, "trusted", True) else DOUBT
-        home = HOME if getattr(self.engine, "is_at_home", False) else 1
-        return self.entry.share * (1 + FAME * self.fame) * doubt * home
+        return self.entry.share * (1 + FAME * self.fame) * (self.engine.appetite if self.engine else 1)
 
 
 class Worker:
@@ -52,8 +51,8 @@ class Worker:
         self.checking_work = max(len(stage.model), stage.model.size - stage.model.choices)
         self.next_exchange = FIRST_EXCHANGE
 
-    def run(self) -> None:
-        while not self.stage.finished.is_set():
+    def run(self, until: Callable[[], bool] = bool) -> None:
+        while not self.stage.finished.is_set() and not until():
             ready = [m for m in self.members if not m.retired and (self.stage.best or not m.entry.needs_solution)]
             if not ready:
                 return
@@ -66,6 +65,9 @@ class Worker:
         if best and stage.optimises and member.knows is not best:
             engine.adopt(best)
             member.knows = best
+        if stage.estimate is not None and not member.is_aimed:
+            engine.expect(stage.estimate)
+            member.is_aimed = True
         gain = 0.0
         if solution := engine.run(self.slice()):
             gain = self.submit(member, solution, best)
@@ -78,7 +80,10 @@ class Worker:
         if self.work > self.next_exchange:
             self.next_exchange *= 2
             engines = [member.engine for member in ready if member.engine and not member.retired]
-            (share_bounds if stage.best else share_progress)(engines)
+            if not stage.best:
+                share_progress(engines)
+            if not stage.enumerates:
+                share_bounds(engines, stage.bounds)
 
     def slice(self) -> int:
         """Long enough that checking and passing on a solution is a small part of it."""
@@ -135,7 +140,8 @@ def share_progress(engines: list[Engine]) -> None:
                 engine.start_from(*report)
 
 
-def share_bounds(engines: list[Engine]) -> None:
-    for prover in (engine for engine in engines if isinstance(engine, Prover)):
-        for cores in (engine for engine in engines if isinstance(engine, Cores)):
-            prover.trade_bounds(cores)
+def share_bounds(engines: list[Engine], bounds: RootBounds) -> None:
+    for engine in engines:
+        engine.publish(bounds)
+    for engine in engines if bounds else ():
+        engine.heed(bounds)

@@ -15,19 +15,24 @@ cdef inline Wide size_of(Model model, Var var) noexcept nogil:
     return wide_max(magnitude(model.low[var]), magnitude(model.high[var]))
 
 
-cdef bint fits(Model model, const Row* row) noexcept nogil:
+cdef Wide weight_of(Model model, const Row* row) noexcept nogil:
+    """The most that the row's variables can add up to. It stops counting at the limit."""
     cdef const Var* scope = model.scope(row)
     cdef Wide total = 0
     for i in range(row.arity):
-        if size_of(model, scope[i]) > LIMIT:
-            return False
+        if total > LIMIT or size_of(model, scope[i]) > LIMIT:
+            return UNBOUNDED
         if is_linear(row):
             total += magnitude(model.data(row)[i]) * size_of(model, scope[i])
         elif row.kind == Kind.LOADS and i < row.width:
             total += magnitude(model.data(row)[i])
         elif row.kind == Kind.CUMULATIVE and 2 * row.width <= i:
             total += size_of(model, scope[i])
-    return total <= LIMIT and size_of(model, row.result) <= LIMIT and magnitude(row.constant) <= LIMIT
+    return total
+
+
+cdef bint fits(Model model, const Row* row) noexcept nogil:
+    return weight_of(model, row) <= LIMIT and size_of(model, row.result) <= LIMIT and magnitude(row.constant) <= LIMIT
 
 
 def first_overflow(Simplifier simplifier):
@@ -49,6 +54,26 @@ def largest_constant(Model model):
     for var in range(model.low.size()):
         largest = wide_max(largest, magnitude(model.low[var]) if model.low[var] > -WILD else 0)
         largest = wide_max(largest, magnitude(model.high[var]) if model.high[var] < WILD else 0)
+    return <Value>wide_min(largest, LIMIT)
+
+
+def largest_number(Model model):
+    """Among its constants and coefficients, leaving out the bounds of variables."""
+    cdef Wide largest = 0
+    for number in model.numbers:
+        largest = wide_max(largest, magnitude(number))
+    for i in range(model.rows.size()):
+        largest = wide_max(largest, magnitude(model.rows[i].constant))
+    for var in range(model.low.size()):
+        largest = wide_max(largest, size_of(model, var) if model.is_fixed(var) else 0)
+    return <Value>wide_min(largest, LIMIT)
+
+
+def largest_sum(Model model):
+    """That a linear row, or the load on a resource, could reach."""
+    cdef Wide largest = 0
+    for i in range(model.rows.size()):
+        largest = wide_max(largest, weight_of(model, &model.rows[i]))
     return <Value>wide_min(largest, LIMIT)
 
 

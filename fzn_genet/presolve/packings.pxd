@@ -28,6 +28,10 @@ cdef class Bins:
 @final
 cdef class Packing:
     """Items go into as few of the bins as possible, and some pairs may not share one."""
-    cdef vector[Var] items
+    cdef readonly vector[Var] variables  # each item's bin; or a matrix, with each kind's count in each bin
+    cdef vector[int] kinds  # each item's row of that matrix, if there is one
     cdef vector[Value] weights, labels, capacities  # the bins are in the order of their labels
     cdef vector[vector[int]] rivals
+
+    cdef inline Var count_of(self, int item, int bin) noexcept nogil:
+        return self.variables[self.kinds[item] * self.labels.size() + bin]

@@ -30,8 +30,8 @@ cdef class Bins:
 cdef class Packing:
     def __str__(self):
         if self.weights.empty():
-            return f"a colouring of {self.items.size()} items with as few colours as possible"
-        return f"a packing of {self.items.size()} items into as few of {self.labels.size()} bins as possible"
+            return f"a colouring of {self.variables.size()} items with as few colours as possible"
+        return f"a packing of {self.weights.size()} items into as few of {self.labels.size()} bins as possible"
 
 
 def find_cover(Survey survey):
@@ -103,7 +103,7 @@ def find_packing(Survey survey):
         counted = counted_items(survey)
         if counted and set(items).issuperset(counted) or counts_loaded_bins(survey, set(loads)):
             packing = Packing()
-            packing.items, packing.weights = items, data[:row.width]
+            packing.variables, packing.weights = items, data[:row.width]
             for label, load in sorted(zip(data[row.width:], loads)):
                 packing.labels.push_back(label)
                 packing.capacities.push_back(survey.model.high[load])
@@ -116,10 +116,10 @@ def find_colouring(Survey survey):
     """A packing with rivals and no weights."""
     cdef Packing packing = Packing()
     cdef Value low = UNBOUNDED, high = -UNBOUNDED
-    packing.items = list(dict.fromkeys(counted_items(survey)))
-    for var in packing.items:
+    packing.variables = list(dict.fromkeys(counted_items(survey)))
+    for var in packing.variables:
         low, high = min(low, survey.model.low[var]), max(high, survey.model.high[var])
-    if packing.items.size() < 5 or <Wide>(high - low) * packing.items.size() > MOST_LABELS:
+    if packing.variables.size() < 5 or <Wide>(high - low) * packing.variables.size() > MOST_LABELS:
         return None
     packing.labels = range(low, high + 1)
     return packing if 2 * find_rivals(survey.model, packing) > survey.model.rows.size() else None
@@ -151,9 +151,9 @@ cdef int find_rivals(Model model, Packing packing) noexcept nogil:
     cdef map[Var, int] item_of
     cdef int found = 0
     cdef bint differ
-    for item in range(packing.items.size()):
-        item_of[packing.items[item]] = item
-    packing.rivals.resize(packing.items.size())
+    for item in range(packing.variables.size()):
+        item_of[packing.variables[item]] = item
+    packing.rivals.resize(packing.variables.size())
     for index in range(model.rows.size()):
         row = &model.rows[index]
         scope = model.scope(row)

@@ -34,6 +34,11 @@ cdef class Reduction:
                 original.values.push_back(image.scale * solution.values[image.base] + image.offset)
         return original
 
+    def image(self, size_t var):
+        """An original variable as (base, scale, offset), where the base is a variable of the compact model."""
+        view = self.images.at(var)
+        return view.base, view.scale, view.offset
+
     cdef void compact(self, int original_count) noexcept nogil:
         self.renamed.assign(self.source.low.size(), NONE)
         for var in range(self.source.low.size()):

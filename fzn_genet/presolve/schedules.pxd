@@ -38,6 +38,7 @@ cdef class Schedule:
     cdef readonly bint is_rigid  # all its gaps, durations and demands are constants
     cdef readonly bint is_whole  # the model has nothing else
 
+    cdef void sort_events(self) noexcept nogil
     cdef void describe(self, const Value* starts, Value* values) noexcept nogil
 
 

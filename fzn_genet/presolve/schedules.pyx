@@ -25,6 +25,28 @@ cdef class Schedule:
     def variables(self):
         return self.events + [pair.order for pair in self.disjunctions if pair.order != NONE]
 
+    cdef void sort_events(self) noexcept nogil:
+        """Leaves the order empty if there is a cycle."""
+        cdef vector[vector[int]] successors
+        cdef vector[int] waiting
+        cdef size_t done = 0
+        successors.resize(self.events.size())
+        waiting.resize(successors.size())
+        for arc in self.precedences:
+            successors[arc.before].push_back(arc.after)
+            waiting[arc.after] += 1
+        for event in range(waiting.size()):
+            if not waiting[event]:
+                self.order.push_back(event)
+        while done < self.order.size():
+            event, done = self.order[done], done + 1
+            for after in successors[event].data()[:successors[event].size()]:
+                waiting[after] -= 1
+                if not waiting[after]:
+                    self.order.push_back(after)
+        if done < waiting.size():
+            self.order.clear()
+
     cdef void describe(self, const Value* starts, Value* values) noexcept nogil:
         for event in range(self.events.size()):
             values[self.events[event]] = starts[event]
@@ -70,7 +92,7 @@ cdef class Reader:
         if self.schedule.events.size() >= 4:
             self.read_precedences()
         if self.schedule.events.size() >= 4 and self.has_modest_times():
-            self.sort_events()
+            self.schedule.sort_events()
             self.summarise()
 
     cdef int event(self, Var var) noexcept nogil:
@@ -279,28 +301,6 @@ cdef class Reader:
 
     cdef Value reach(self, Gap gap) noexcept nogil:
         return max(absolute(self.least(gap)), absolute(self.least(Gap(-gap.constant, -gap.coefficient, gap.var))))
-
-    cdef void sort_events(self) noexcept nogil:
-        """Leaves the order empty if there is a cycle."""
-        cdef vector[vector[int]] successors
-        cdef vector[int] waiting
-        cdef size_t done = 0
-        successors.resize(self.schedule.events.size())
-        waiting.resize(successors.size())
-        for arc in self.schedule.precedences:
-            successors[arc.before].push_back(arc.after)
-            waiting[arc.after] += 1
-        for event in range(waiting.size()):
-            if not waiting[event]:
-                self.schedule.order.push_back(event)
-        while done < self.schedule.order.size():
-            event, done = self.schedule.order[done], done + 1
-            for after in successors[event].data()[:successors[event].size()]:
-                waiting[after] -= 1
-                if not waiting[after]:
-                    self.schedule.order.push_back(after)
-        if done < waiting.size():
-            self.schedule.order.clear()
 
     cdef void summarise(self) noexcept nogil:
         cdef bint rigid = True, whole = True

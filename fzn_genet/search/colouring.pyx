@@ -27,13 +27,13 @@ cdef class ColourSearch(Specialist):
     cdef Work turn, turn_ends
 
     def __init__(self, Packing packing, Model model, Plan plan, seed):
-        super().__init__(model, plan, seed, packing.items)
-        self.packing, self.count, self.cycle_length = packing, packing.items.size(), UNBOUNDED // 4
+        super().__init__(model, plan, seed, packing.variables)
+        self.packing, self.count, self.cycle_length = packing, packing.variables.size(), UNBOUNDED // 4
         self.width = self.open = packing.labels.size()
         self.colours.resize(self.count, NONE)
         self.slots.resize(self.count, NONE)
         self.tabu.resize(self.count * self.width)
-        for var in packing.items:
+        for var in packing.variables:
             for label in packing.labels:
                 self.met.push_back(0 if model.contains(var, label) else BARRED)
         for _, item in sorted([(packing.rivals[item].size(), item) for item in range(self.count)], reverse=True):
@@ -41,7 +41,7 @@ cdef class ColourSearch(Specialist):
 
     cdef void describe(self, Value* values) noexcept nogil:
         for item in range(self.count):
-            values[self.packing.items[item]] = self.packing.labels[max(self.colours[item], 0)]
+            values[self.packing.variables[item]] = self.packing.labels[max(self.colours[item], 0)]
 
     cdef Value load(self, const Value* values) noexcept nogil:
         return self.best_estimate

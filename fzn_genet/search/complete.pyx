@@ -11,20 +11,24 @@ from fzn_genet.model.model cimport Model
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 
 cdef Work RESTART_CONFLICTS = 60
+cdef Work ESTIMATE_WORK = 100_000_000  # before an estimated bound is given up
 
 
 @final
 cdef class Complete(TreeSearch):
-    cdef bint enumerates, ignores_annotations, running
+    cdef bint enumerates, ignores_annotations, ignores_activity, running
     cdef vector[char] is_shown
     cdef Work last_conflict, began, annotated_work, free_work
     cdef Value stride  # the improvement that the next dive asks for
     cdef int assumed
+    cdef Value estimate
+    cdef Work estimate_until
 
-    def __init__(self, Model model, seed, bint breaks_symmetry=True, bint enumerates=False, bint free=False):
+    def __init__(self, Model model, seed, bint breaks_symmetry=True, bint enumerates=False, str activity="mixed"):
         super().__init__(model, seed, breaks_symmetry)
         self.enumerates, self.stride, self.learner.period = enumerates, 1, 8000
-        self.ignores_annotations = free or model.branchings.empty()
+        self.ignores_annotations = activity == "only" or model.branchings.empty()
+        self.ignores_activity = activity == "off"
         self.is_shown.resize(self.solver.tested.size())
         for var in model.shown:
             self.is_shown[var] = True
@@ -33,6 +37,10 @@ cdef class Complete(TreeSearch):
     def bound(self):
         """No solution that it has not yet ruled out costs less."""
         return self.solver.root_lower[plus(self.model.cost)]
+
+    def expect(self, Value cost):
+        """The bound is assumed, so if it is refuted the solver learns its negation and goes on from there."""
+        self.estimate, self.estimate_until, self.running = cost, self.solver.work + ESTIMATE_WORK, False
 
     cdef void on_interruption(self) noexcept nogil:
         self.running = False
@@ -65,15 +73,22 @@ cdef class Complete(TreeSearch):
     cdef bint begin_run(self) noexcept nogil:
         if not self.restart():
             return False
-        self.brancher.annotated = not self.ignores_annotations and self.annotated_work <= self.free_work // 2
+        self.brancher.annotated = not self.ignores_annotations and (
+            self.ignores_activity or self.annotated_work <= self.free_work // 2
+        )
         self.brancher.guided = self.heeds_guide()
         if self.restarts % 32 == 0:
             self.longest_dive = 0
         self.brancher.greed = 0.5 if self.restarts % 4 == 3 else 0
         self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS * luby(self.restarts // 2 + 1)
         self.assumed, self.running = 0, True
-        if self.stride > 2:
-            low, high = self.solver.low(self.model.cost), self.solver.high(self.model.cost)
+        if self.model.cost == NONE:
+            return True
+        low, high = self.solver.low(self.model.cost), self.solver.high(self.model.cost)
+        if self.solver.work < self.estimate_until and low <= self.estimate < high:
+            self.solver.decide(at_most(plus(self.model.cost), self.estimate))
+            self.assumed = 1
+        elif self.stride > 2:
             self.stride = min(self.stride, (high - low) // 2)
             if self.stride > 2:
                 self.solver.decide(at_most(plus(self.model.cost), high - self.stride))

@@ -15,7 +15,7 @@ cdef Value MOST_VALUES = 1024
 @final
 cdef class LazyConsistency:
     def __init__(self, Network net):
-        self.net, self.live = net, net.model.copy()
+        self.net, self.live = net, net.model.copy_domains()
         self.pairs.resize(net.values.size())
         for index in range(net.model.rows.size()):
             row = &net.model.rows[index]

@@ -64,9 +64,10 @@ cdef class PlanJudge(Judge):
 @final
 cdef class SolverJudge(Judge):
     cdef TreeSearch tree
+    cdef Work patience
 
     def __init__(self, Model model):
-        self.tree = TreeSearch(model, 0, False)
+        self.tree, self.patience = TreeSearch(model, 0, False), CONFLICTS
         self.tree.end, self.tree.brancher.greed = UNBOUNDED, 1
 
     cdef bint accepts(self, Assignment proposal) noexcept nogil:
@@ -76,7 +77,7 @@ cdef class SolverJudge(Judge):
             self.tree.solver.open_level()
         for var in self.given:
             accepted = accepted and self.tree.assume_value(var, proposal.values[var])
-        accepted = accepted and self.tree.search(1, self.tree.learner.conflicts + CONFLICTS) == Outcome.SOLVED
+        accepted = accepted and self.tree.search(1, self.tree.learner.conflicts + self.patience) == Outcome.SOLVED
         self.work += self.tree.solver.work - before + self.given.size()
         self.cost = self.tree.solver.low(self.tree.model.cost) if self.tree.model.cost != NONE else 0
         return accepted
@@ -85,3 +86,24 @@ cdef class SolverJudge(Judge):
         solution.values.resize(self.tree.source_count)
         for var in range(self.tree.source_count):
             solution.values[var] = self.tree.solver.low(var)
+
+
+@final
+cdef class Completion:
+    """Fills in an outside solver's solution from the variables that it has printed."""
+    cdef SolverJudge judge
+    cdef Assignment proposal
+
+    def __init__(self, Model model, variables):
+        self.judge, self.proposal = SolverJudge(model), Assignment()
+        self.judge.given, self.judge.patience, self.proposal.values = variables, UNBOUNDED // 2, model.low
+
+    def complete(self, vector[Value] values):
+        """None if no solution has these values."""
+        cdef Assignment solution = Assignment()
+        for i in range(self.judge.given.size()):
+            self.proposal.values[self.judge.given[i]] = values.at(i)
+        with nogil:
+            accepted = self.judge.accepts(self.proposal)
+            self.judge.write_solution(solution)
+        return solution if accepted else None

@@ -12,6 +12,7 @@ from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.difference cimport Arc
 from fzn_genet.core.types cimport NONE, Value, Var, Work
 from fzn_genet.model.model cimport Model
+from fzn_genet.model.root_bounds cimport RootBounds
 from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.search.neighbourhoods cimport Neighbourhoods, Shape
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
@@ -46,6 +47,7 @@ cdef class Lns(TreeSearch):
     cdef vector[Value] elite  # the best solution known; `best` is the one that the rounds work on
     cdef Value elite_cost, margin
     cdef Work patience
+    cdef vector[Literal] advice  # bounds that every solution better than the elite obeys
     cdef bint drifts  # the round accepts an equal cost
 
     def __init__(self, Model model, Plan plan, seed):
@@ -69,6 +71,13 @@ cdef class Lns(TreeSearch):
             if len(pool) > 1:
                 self.add_arms(Neighbourhoods(self, pool))
         self.exhausted |= self.arms.empty()
+
+    def heed(self, RootBounds bounds):
+        """Not at its root, since kicks pass through worse solutions."""
+        self.advice.clear()
+        for side in bounds.raised:
+            if bounds.lower[side] > self.solver.root_lower[side]:
+                self.advice.push_back(Literal(bounds.lower[side], side))
 
     cdef void add_arms(self, Neighbourhoods neighbourhoods):
         cdef bint has_quantities = False
@@ -152,6 +161,10 @@ cdef class Lns(TreeSearch):
         cdef char* is_free = (<Neighbourhoods>arm.neighbourhoods).is_free.data()
         cdef Value bound = self.best_cost + self.margin if self.drifts else self.best_cost - max(1, self.stride // 2)
         self.solver.open_level()
+        if bound < self.elite_cost:
+            self.solver.work += self.advice.size()
+            for literal in self.advice:
+                self.hold(literal)
         for var in pool[:(<Neighbourhoods>arm.neighbourhoods).pool.size()]:
             if is_free[var]:
                 continue

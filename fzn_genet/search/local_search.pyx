@@ -29,6 +29,10 @@ cdef class LocalSearch:
     def work(self):
         return self.net.work
 
+    @property
+    def appetite(self):
+        return 1
+
     def statistics(self):
         return {"moves": self.moves.steps, "localMinima": self.learnings, "restarts": self.restarts}
 
@@ -80,6 +84,15 @@ cdef class LocalSearch:
             cursor = NONE
         heaviest = max(penalties.values(), default=1)
         return self.wiring.read_solution(), {var: penalty / heaviest for var, penalty in penalties.items()}
+
+    def expect(self, cost):
+        pass
+
+    def heed(self, bounds):
+        pass
+
+    def publish(self, bounds):
+        pass
 
     cdef void step(self) noexcept nogil:
         pass

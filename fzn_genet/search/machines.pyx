@@ -2,12 +2,10 @@
 
 Heads and tails estimate each move without rebuilding, as Balas and Vazacopoulos do.
 """
-from cython cimport final
 from libcpp.algorithm cimport sort
 from libcpp.pair cimport pair
 from libcpp.vector cimport vector
 
-from fzn_genet.core.random cimport scramble
 from fzn_genet.core.types cimport LIMIT, NONE, UNBOUNDED, Value, Work
 from fzn_genet.model.model cimport Model
 from fzn_genet.presolve.plan cimport Plan
@@ -16,19 +14,6 @@ from fzn_genet.search.schedule_builder cimport Link, ScheduleBuilder
 from fzn_genet.search.specialist cimport Specialist
 
 cdef Work PATIENCE = 20_000  # steps without a better schedule before going back to the best
-cdef int TABU_SLOTS = 1 << 16
-
-cdef struct Task:
-    Value head, tail  # the longest paths to its start, and from there to the goal
-    Value free_head, free_tail  # the same by precedences alone
-    Value duration
-    int before, after  # on its machine
-    int place  # in the topological order
-
-cdef struct Shift:  # the task at one end of a stretch of a block goes to the other end
-    int first, last
-    bint forwards
-    Value estimate
 
 
 def find_machines(Schedule schedule, Model model):
@@ -58,20 +43,9 @@ def find_machines(Schedule schedule, Model model):
     return machines if all([machines[pair.a] == machines[pair.b] for pair in schedule.disjunctions]) else None
 
 
-@final
 cdef class MachineSearch(Specialist):
-    cdef Schedule schedule
-    cdef ScheduleBuilder graph
-    cdef vector[Task] tasks
-    cdef vector[int] machines, order, path, stretch, moved
-    cdef vector[Value] heads
-    cdef vector[Work] tabu  # by a hash of an ordered pair: until when that order may not come back
-    cdef vector[char] marked
-    cdef Work improved_at
-    cdef int tenure
-
-    def __init__(self, Schedule schedule, machines, Model model, Plan plan, seed):
-        super().__init__(model, plan, seed, schedule.variables)
+    def __init__(self, Schedule schedule, machines, Model model, Plan plan, seed, choices=()):
+        super().__init__(model, plan, seed, [*schedule.variables, *choices])
         self.schedule, self.machines, self.graph = schedule, machines, ScheduleBuilder(schedule, model)
         self.graph.measure(model.low.data())
         self.tasks.resize(self.graph.count)
@@ -80,22 +54,30 @@ cdef class MachineSearch(Specialist):
         self.tenure, self.cycle_length = 4 + self.graph.count // len(set(machines)) ** 2, UNBOUNDED // 4
 
     cdef Value load(self, const Value* values) noexcept nogil:
+        for event in range(self.tasks.size()):
+            self.tasks[event].head = values[self.schedule.events[event]]
+        self.improved_at = self.steps
+        return self.line_up()
+
+    cdef Value line_up(self) noexcept nogil:
         cdef vector[pair[Value, int]] by_start
-        cdef vector[int] last
         for k in range(self.tasks.size()):
-            by_start.push_back(pair[Value, int](values[self.schedule.events[self.schedule.order[k]]], k))
+            by_start.push_back(pair[Value, int](self.tasks[self.schedule.order[k]].head, k))
         sort(by_start.begin(), by_start.end())
-        last.resize(self.tasks.size() + self.schedule.capacities.size(), NONE)
+        self.members.assign(self.tasks.size() + self.schedule.capacities.size(), NONE)
         self.order.clear()
         for entry in by_start:
             event = self.schedule.order[entry.second]
-            before, last[self.machines[event]] = last[self.machines[event]], event
+            before, self.members[self.machines[event]] = self.members[self.machines[event]], event
             self.tasks[event] = Task(0, 0, 0, 0, self.graph.lengths[event], before, NONE, self.order.size())
             self.order.push_back(event)
             if before != NONE:
                 self.tasks[before].after = event
-        self.improved_at = self.steps
+        self.spent += 8 * self.order.size()
         return self.retime(0, self.order.size() - 1)
+
+    cdef Value reassign(self, Value rival) noexcept nogil:
+        return UNBOUNDED
 
     cdef void describe(self, Value* values) noexcept nogil:
         for event in range(self.tasks.size()):
@@ -120,15 +102,6 @@ cdef class MachineSearch(Specialist):
             task.free_tail, task.tail = longest, max(longest, task.duration + self.tail_of(task.after))
         self.spent += 2 * (self.order.size() - first + last)
         return tasks[self.schedule.goal].head
-
-    cdef inline Value end_of(self, int event) noexcept nogil:
-        return -LIMIT if event == NONE else self.tasks[event].head + self.tasks[event].duration
-
-    cdef inline Value tail_of(self, int event) noexcept nogil:
-        return -LIMIT if event == NONE else self.tasks[event].tail
-
-    cdef inline Work* ban(self, int first, int second) noexcept nogil:
-        return &self.tabu[scramble(<Value>first << 32 | second) % TABU_SLOTS]
 
     cdef void find_critical_path(self) noexcept nogil:
         """Backwards from the goal, with ties broken at random."""
@@ -163,10 +136,12 @@ cdef class MachineSearch(Specialist):
                     if inner > last:
                         self.weigh(Shift(inner, last, forwards, 0), &best, &any, &seen)
             last = first + 1
-        if any.first == NONE:
+        span = self.reassign(best.estimate)
+        if span == UNBOUNDED and any.first == NONE:
             self.exhausted |= self.steps - self.improved_at == PATIENCE
             return
-        span = self.make(best if best.first != NONE else any)
+        if span == UNBOUNDED:
+            span = self.make(best if best.first != NONE else any)
         self.improved_at = self.steps if span < self.best_estimate else self.improved_at
         self.reach(span)
 

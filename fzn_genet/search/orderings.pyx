@@ -41,9 +41,13 @@ cdef class OrderedRepair(Repair):
     cdef vector[int] wish_of
     cdef vector[pair[double, int]] cycle
 
-    def __init__(self, Plan plan, seed, str ordering, bint lcc, bint enumerates=False):
-        super().__init__(plan, seed, enumerates=enumerates)
+    def __init__(self, Plan plan, seed, str ordering, bint lcc, bint graded=True, bint enumerates=False):
+        super().__init__(plan, seed, graded, enumerates)
         self.ordering = ORDERINGS.index(ordering)
+        if self.ordering == AUTO and self.is_at_home():
+            self.ordering = RANDOM
+        if self.ordering == AUTO and not lcc:
+            return
         self.wish_of.resize(self.net.values.size(), NONE)
         self.ranks.resize(self.net.values.size())
         occurrences = Occurrences(self.net.model)
@@ -57,6 +61,8 @@ cdef class OrderedRepair(Repair):
 
     cdef bint improve(self, int violated, bint pressing) noexcept nogil:
         cdef bint improved = False
+        if self.ordering == AUTO and self.consistency is None:
+            return Repair.improve(self, violated, pressing)
         self.nominate(violated)
         for entry in self.cycle:
             if self.consistency is not None and not self.revise(self.wishes[entry.second].var):

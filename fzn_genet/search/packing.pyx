@@ -30,19 +30,25 @@ cdef class PackingSearch(Specialist):
     cdef double clash_size  # the overload that a pair of rivals counts as
 
     def __init__(self, Packing packing, Model model, Plan plan, seed):
-        super().__init__(model, plan, seed, packing.items)
+        super().__init__(model, plan, seed, packing.variables)
         self.packing, self.cycle_length = packing, UNBOUNDED // 4
-        self.clash_size = 1 + 0.2 * sum(<list>packing.weights) / packing.items.size()
-        self.bin_of.resize(packing.items.size(), NONE)
+        self.clash_size = 1 + 0.2 * sum(<list>packing.weights) / packing.weights.size()
+        self.bin_of.resize(packing.weights.size(), NONE)
         for capacity in packing.capacities:
             self.bins.push_back(Bin(-capacity, 1, 0))
         self.open = self.bins.size()
-        for item in sorted(range(packing.items.size()), key=(<list>packing.weights).__getitem__, reverse=True):
+        for item in sorted(range(packing.weights.size()), key=(<list>packing.weights).__getitem__, reverse=True):
             self.place(item)
 
     cdef void describe(self, Value* values) noexcept nogil:
+        if self.packing.kinds.empty():
+            for item in range(self.bin_of.size()):
+                values[self.packing.variables[item]] = self.packing.labels[self.bin_of[item]]
+            return
+        for var in self.packing.variables:
+            values[var] = 0
         for item in range(self.bin_of.size()):
-            values[self.packing.items[item]] = self.packing.labels[self.bin_of[item]]
+            values[self.packing.count_of(item, self.bin_of[item])] += 1
 
     cdef Value load(self, const Value* values) noexcept nogil:
         """It goes on from its own packing, since another's may leave bins empty in between."""
@@ -55,7 +61,9 @@ cdef class PackingSearch(Specialist):
         return count
 
     cdef inline bint allows(self, int item, int bin) noexcept nogil:
-        return self.model.contains(self.packing.items[item], self.packing.labels[bin])
+        if self.packing.kinds.empty():
+            return self.model.contains(self.packing.variables[item], self.packing.labels[bin])
+        return self.model.high[self.packing.count_of(item, bin)] > 0
 
     cdef inline double strain(self, int bin, Value weight, int clashes) noexcept nogil:
         """The change of penalty if a bin gains this much."""

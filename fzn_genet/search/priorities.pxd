@@ -3,6 +3,7 @@ from libcpp.vector cimport vector
 
 from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Work
+from fzn_genet.search.dispatching cimport Dispatcher
 from fzn_genet.search.schedule_builder cimport ScheduleBuilder
 
 cdef enum Rule:  # for the first schedules
@@ -17,6 +18,7 @@ cdef enum Rule:  # for the first schedules
 @final
 cdef class Priorities:
     cdef ScheduleBuilder builder
+    cdef Dispatcher dispatcher  # of a learned rule, or None
     cdef Random random
     cdef vector[int] tasks  # the events that take up something
     cdef vector[Value] tails

@@ -4,28 +4,30 @@ from libc.math cimport fabs
 
 from fzn_genet.core.types cimport NONE
 from fzn_genet.model.model cimport Model
+from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.presolve.schedules cimport Schedule
 
 
 @final
 cdef class Priorities:
-    def __init__(self, Schedule schedule, Model model, Random random):
+    def __init__(self, Schedule schedule, Model model, Plan plan, rule, Random random):
         self.builder, self.random = ScheduleBuilder(schedule, model), random
         self.builder.measure(model.low.data())
+        if rule:
+            self.dispatcher = Dispatcher(self.builder, plan, random)
+            self.dispatcher.follow(rule)
         users = [use.event for use in schedule.uses if use.event != NONE]
         self.tasks = sorted(set(users + [event for pair in schedule.disjunctions for event in (pair.a, pair.b)]))
 
     cdef void follow_rule(self, int rule, double noise) noexcept nogil:
+        """A learned rule takes the place of the first, and of half the noisy ones."""
         cdef double key, load
-        self.tails.assign(self.builder.count, 0)
-        for k in range(self.builder.count - 1, -1, -1):
-            event, load = self.builder.schedule.order[k], 0
-            self.tails[event] = self.builder.lengths[event]
-            for link in self.builder.later[event].data()[:self.builder.later[event].size()]:
-                self.tails[event] = max(self.tails[event], link.gap + self.tails[link.other])
-            for need in self.builder.needs[event].data()[:self.builder.needs[event].size()]:
-                load += need.demand / (1e-9 + self.builder.capacities[need.resource])
-            length = self.builder.lengths[event]
+        if self.dispatcher is not None and (rule == LONGEST_TAIL or noise and self.random.chance(0.5)):
+            self.dispatcher.dispatch(0.3 * noise)
+            return
+        self.builder.measure_tails(self.tails)
+        for event in range(self.builder.count - 1, -1, -1):
+            load, length = self.builder.load_of(event), self.builder.lengths[event]
             key = self.tails[event] if rule == LONGEST_TAIL else load + 1e-12 * length if rule == HIGHEST_DEMAND else (
                 length if rule == LONGEST_TASK else load * length if rule == LARGEST_AREA
                 else -self.builder.model.high[self.builder.schedule.events[event]]

@@ -27,6 +27,7 @@ cdef class Repair(LocalSearch):
     cdef Value stride  # the improvement that is asked for
     cdef size_t fewest  # violated parts since the restart
 
+    cdef bint is_at_home(self) noexcept nogil
     cdef void draw_style(self) noexcept nogil
     cdef int wide_kick(self) noexcept nogil
     cdef void restart(self) noexcept nogil

@@ -3,11 +3,14 @@ from libc.math cimport pow
 
 from fzn_genet.core.types cimport NONE, luby
 from fzn_genet.local.network cimport Mark
+from fzn_genet.model.domains cimport Domains
+from fzn_genet.model.root_bounds cimport RootBounds
 from fzn_genet.presolve.plan cimport Plan
 
 cdef double GAIN = -1e-7  # a score below this is an improvement
 cdef Work RESTART_WORK = 8_000_000
 cdef Work STUMBLE_PERIOD = 1000  # local minima between random moves, for traps that penalties cannot open
+cdef double HOME = 6  # times its share of the time
 cdef size_t MANY = 1 << 30
 
 # No one style suits every model: dense conflicts want a short memory, and long repairs a long one.
@@ -29,7 +32,28 @@ cdef class Repair(LocalSearch):
         self.draw_style()
 
     @property
-    def is_at_home(self):
+    def appetite(self):
+        return HOME if self.is_at_home() else 1
+
+    def expect(self, Value cost):
+        """Asks for that much at once. The stride shrinks again if it does not come."""
+        if self.has_solution and cost < self.target:
+            self.stride, self.solution_at = self.best_cost - cost, self.net.work
+            self.aim_at(cost)
+
+    def heed(self, RootBounds bounds):
+        """Tries no value outside them. Bounds that have crossed are for the prover to report."""
+        cdef Domains domains = self.moves.domains
+        for side in bounds.raised:
+            var, low, high = side >> 1, bounds.lower[side & ~1], -bounds.lower[side | 1]
+            if not self.net.is_decision(var) or self.moves.variables[var].keeper != NONE:
+                continue
+            if domains is self.net.model:
+                domains = self.moves.domains = domains.copy_domains()
+            if low <= domains.high[var] and domains.at_least(var, low) <= high:
+                domains.restrict(var, low, high)
+
+    cdef bint is_at_home(self) noexcept nogil:
         """The model is a binary satisfaction problem, which is what GENET was made for."""
         return self.wiring.is_binary and self.net.model.cost == NONE
 

@@ -39,6 +39,11 @@ cdef class ScheduleBuilder:
 
     cdef void measure(self, const Value* values) noexcept nogil
     cdef void build(self, bint backwards=*) noexcept nogil
+    cdef void begin(self, bint backwards) noexcept nogil
+    cdef void place(self, int event, Value start, bint backwards) noexcept nogil
+    cdef Value free_capacity(self, int resource, Value time) noexcept nogil
+    cdef void measure_tails(self, vector[Value]& tails) noexcept nogil
+    cdef double load_of(self, int event) noexcept nogil
     cdef void justify(self) noexcept nogil
     cdef Value earliest_fit(self, int event, Value time, bint backwards) noexcept nogil
     cdef void occupy(self, Need need, Value start) noexcept nogil

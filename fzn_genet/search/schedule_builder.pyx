@@ -58,8 +58,15 @@ cdef class ScheduleBuilder:
         )
 
     cdef void build(self, bint backwards=False) noexcept nogil:
+        self.begin(backwards)
+        while not self.ready.empty():
+            pop_heap(self.ready.begin(), self.ready.end())
+            event = self.ready.back().second
+            self.ready.pop_back()
+            self.place(event, self.earliest_fit(event, self.starts[event], backwards), backwards)
+
+    cdef void begin(self, bint backwards) noexcept nogil:
         """Backwards, time is negated, and nothing ends later than the last event of the schedule before."""
-        cdef vector[vector[Link]]* onward = &self.earlier if backwards else &self.later
         cdef vector[vector[Link]]* inward = &self.later if backwards else &self.earlier
         cdef Value horizon = -LIMIT
         for event in range(self.count if backwards else 0):
@@ -79,21 +86,35 @@ cdef class ScheduleBuilder:
             self.waiting[event] = inward[0][event].size()
             if not self.waiting[event]:
                 enqueue(self, event)
-        while not self.ready.empty():
-            pop_heap(self.ready.begin(), self.ready.end())
-            event = self.ready.back().second
-            self.ready.pop_back()
-            start = self.starts[event] = self.earliest_fit(event, self.starts[event], backwards)
-            self.placed[event] = True
-            self.lateness += 0 if backwards else max(0, start - self.model.high[self.schedule.events[event]])
-            for need in self.needs[event].data()[:self.needs[event].size()]:
-                self.occupy(need, start + (-need.offset - need.duration if backwards else need.offset))
-            for link in onward[0][event].data()[:onward[0][event].size()]:
-                self.starts[link.other] = max(self.starts[link.other], start + link.gap)
-                self.waiting[link.other] -= 1
-                if not self.waiting[link.other]:
-                    enqueue(self, link.other)
-            self.work += 8 + onward[0][event].size()
+
+    cdef void place(self, int event, Value start, bint backwards) noexcept nogil:
+        cdef vector[vector[Link]]* onward = &self.earlier if backwards else &self.later
+        self.starts[event] = start
+        self.placed[event] = True
+        self.lateness += 0 if backwards else max(0, start - self.model.high[self.schedule.events[event]])
+        for need in self.needs[event].data()[:self.needs[event].size()]:
+            self.occupy(need, start + (-need.offset - need.duration if backwards else need.offset))
+        for link in onward[0][event].data()[:onward[0][event].size()]:
+            self.starts[link.other] = max(self.starts[link.other], start + link.gap)
+            self.waiting[link.other] -= 1
+            if not self.waiting[link.other]:
+                enqueue(self, link.other)
+        self.work += 8 + onward[0][event].size()
+
+    cdef void measure_tails(self, vector[Value]& tails) noexcept nogil:
+        """The longest chain of precedences from each event's start."""
+        tails.assign(self.lengths.begin(), self.lengths.end())
+        for k in range(self.count - 1, -1, -1):
+            event = self.schedule.order[k]
+            for link in self.later[event].data()[:self.later[event].size()]:
+                tails[event] = max(tails[event], link.gap + tails[link.other])
+
+    cdef double load_of(self, int event) noexcept nogil:
+        """Its demands, as shares of their resources."""
+        cdef double load = 0
+        for need in self.needs[event].data()[:self.needs[event].size()]:
+            load += need.demand / (1e-9 + self.capacities[need.resource])
+        return load
 
     cdef void justify(self) noexcept nogil:
         """Packs the schedule to the right in the order of its ends, then back to the left, which closes gaps."""
@@ -126,6 +147,9 @@ cdef class ScheduleBuilder:
             passed, time = (1 if later > time else passed + 1), later
             index = index + 1 if index + 1 < checks else 0
         return time
+
+    cdef Value free_capacity(self, int resource, Value time) noexcept nogil:
+        return self.capacities[resource] - self.profiles[resource][step_at(&self.profiles[resource], time)].usage
 
     cdef void occupy(self, Need need, Value start) noexcept nogil:
         cdef vector[Step]* profile = &self.profiles[need.resource]

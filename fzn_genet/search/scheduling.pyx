@@ -32,9 +32,9 @@ cdef class ListEvolution(Specialist):
     cdef size_t size
     cdef Work idle
 
-    def __init__(self, Schedule schedule, Model model, Plan plan, seed):
+    def __init__(self, Schedule schedule, Model model, Plan plan, rule, seed):
         super().__init__(model, plan, seed, schedule.variables)
-        self.schedule, self.lists = schedule, Priorities(schedule, model, self.random)
+        self.schedule, self.lists = schedule, Priorities(schedule, model, plan, rule, self.random)
         self.builder, self.size, self.cycle_length = self.lists.builder, 8, UNBOUNDED // 4
 
     cdef void describe(self, Value* values) noexcept nogil:
@@ -113,9 +113,10 @@ cdef class ListAnnealing(LocalSearch):
     cdef vector[Value] values
     cdef double temperature
 
-    def __init__(self, Schedule schedule, Plan plan, seed):
+    def __init__(self, Schedule schedule, Plan plan, rule, seed):
         super().__init__(plan, seed, False)
-        self.schedule, self.lists, self.temperature = schedule, Priorities(schedule, self.net.model, self.random), 0.02
+        self.schedule, self.temperature = schedule, 0.02
+        self.lists = Priorities(schedule, self.net.model, plan, rule, self.random)
         self.timed = [var for var in schedule.variables if self.net.is_decision(var)]
         self.others = sorted(set(<list>self.wiring.decisions) - set(schedule.variables))
         self.values = self.net.values
@@ -137,6 +138,8 @@ cdef class ListAnnealing(LocalSearch):
             self.lists.builder.measure(self.net.values.data())
         if builds < RULES:
             self.lists.follow_rule(builds, 0)
+        elif builds % 500 == 0 and self.lists.dispatcher is not None:
+            self.lists.follow_rule(0, self.random.uniform())
         self.net.work += self.lists.build(self.schedule.goal != NONE and builds % 2)
         self.enact()
         if self.net.score() <= -self.temperature * log(self.random.uniform()):

@@ -12,7 +12,7 @@ cdef class Specialist:
     cdef Judge judge
     cdef object second_judge
     cdef readonly bint exhausted, refuted
-    cdef readonly bint trusted  # its estimates have so far been the whole truth
+    cdef bint trusted  # its estimates have so far been the whole truth
     cdef Assignment draft, elite, solution
     cdef bint is_pending, has_solution, has_news, is_grounded
     cdef Value estimate, best_estimate, cost, best_cost, offset

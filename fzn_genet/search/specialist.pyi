@@ -1,4 +1,3 @@
 from fzn_genet.search.search import Search
 
-class Specialist(Search):
-    trusted: bool
+class Specialist(Search): ...

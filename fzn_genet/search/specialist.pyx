@@ -14,6 +14,7 @@ from functools import partial
 from fzn_genet.search.judges import judge_for
 
 cdef Work FIRST_CYCLE = 10_000_000
+cdef double DOUBT = 0.08  # of its share is left to it once it has turned out not to know the whole model
 cdef Work PATIENCE = 300  # best states turned down in a row
 
 
@@ -30,6 +31,10 @@ cdef class Specialist:
     @property
     def work(self):
         return self.spent + self.judge.work
+
+    @property
+    def appetite(self):
+        return 1 if self.trusted else DOUBT
 
     def statistics(self):
         return {"moves": self.steps}
@@ -67,6 +72,15 @@ cdef class Specialist:
         return self.draft.replacing(0, 0), {}
 
     def start_from(self, Assignment values, dict penalties):
+        pass
+
+    def expect(self, cost):
+        pass
+
+    def heed(self, bounds):
+        pass
+
+    def publish(self, bounds):
         pass
 
     cdef void step(self) noexcept nogil:

@@ -4,6 +4,7 @@ from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.kinds cimport post
 from fzn_genet.core.types cimport NONE, UNBOUNDED, clamp
 from fzn_genet.model.model cimport Kind, Row
+from fzn_genet.model.root_bounds cimport RootBounds
 
 
 cdef class TreeSearch:
@@ -34,6 +35,10 @@ cdef class TreeSearch:
     @property
     def work(self):
         return self.solver.work
+
+    @property
+    def appetite(self):
+        return 1
 
     def statistics(self):
         return {
@@ -77,13 +82,22 @@ cdef class TreeSearch:
             if test.var != NONE:
                 self.activity.phase[var] = self.activity.phase[test.var] == test.value
 
-    def learn_bounds(self, TreeSearch other):
-        """Takes what another search, under no stronger assumptions, has fixed or bounded at its root."""
+    def expect(self, cost):
+        pass
+
+    def heed(self, RootBounds bounds):
         self.activity.backtrack(0)
+        for side in bounds.raised:
+            self.solver.infeasible |= not self.solver.imply(always(), at_least(side, bounds.lower[side]))
+        self.on_interruption()
+
+    def publish(self, RootBounds bounds):
+        """What rests on symmetry breaking is not for the searches that ignore it."""
+        if self.model.symmetry != NONE and self.model.is_true(self.model.symmetry):
+            return
         for side in range(2 * self.source_count):
             if side >> 1 != self.model.symmetry:
-                self.solver.infeasible |= not self.solver.imply(always(), at_least(side, other.solver.root_lower[side]))
-        self.on_interruption()
+                bounds.lift(side, self.solver.root_lower[side])
 
     cdef void on_interruption(self) noexcept nogil:
         pass

@@ -1,15 +1,14 @@
-"""Genet's solver configuration, and where MiniZinc looks for it."""
+"""Genet's solver configuration, where MiniZinc looks for it, and calls to MiniZinc."""
 
 import json
 import shutil
 import subprocess
-from importlib.metadata import files
 from pathlib import Path
 from typing import Any
 
 from fzn_genet import __version__
 from fzn_genet.core.errors import GenetError
-from fzn_genet.core.options import CHOICES
+from fzn_genet.core.options import OPTIONS
 
 FILE_NAME = "genet.msc"
 
@@ -20,7 +19,10 @@ def configuration() -> dict[str, Any]:
         "version": __version__,
         "executable": str(executable()),
         "mznlib": str(shipped("mzn_lib")),
-        "extraFlags": [[c.flag, c.help, ":".join(("opt", *c.values)), c.default] for c in CHOICES],
+        "extraFlags": [
+            [each.flag, each.help, ":".join(("opt", *each.values)) if each.values else "string", each.default]
+            for each in OPTIONS.values()
+        ],
     }
 
 
@@ -31,6 +33,8 @@ def shipped(folder: str) -> Path:
 
 
 def executable() -> Path:
+    from importlib.metadata import files  # slow to import, and solving does not need it
+
     for file in files("fzn-genet") or []:
         if file.name == "fzn-genet":
             return Path(str(file.locate())).resolve()
@@ -43,10 +47,14 @@ def user_folder() -> Path:
     return Path.home() / ".minizinc" / "solvers"  # the IDE brings its own MiniZinc, which need not be on the PATH
 
 
-def minizinc(*arguments: str) -> str:
-    if not shutil.which("minizinc"):
-        raise GenetError("minizinc is not on the PATH; install MiniZinc 2.6 or later from https://www.minizinc.org")
-    done = subprocess.run(["minizinc", *arguments], capture_output=True, encoding="utf-8", check=False)
+def minizinc(*arguments: str, program: str = "minizinc") -> str:
+    if not shutil.which(program):
+        raise GenetError(f"{program} is not on the PATH; install MiniZinc 2.6 or later from https://www.minizinc.org")
+    done = subprocess.run([program, *arguments], capture_output=True, encoding="utf-8", errors="replace", check=False)
     if done.returncode:
-        raise GenetError(f"minizinc {arguments[0]} failed: {' '.join(done.stderr.split())}")
+        raise GenetError(f"minizinc {arguments[0]} failed: {one_line(done.stderr)}")
     return done.stdout
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())[:400]

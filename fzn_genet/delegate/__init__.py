@@ -1,0 +1,1 @@
+"""External solvers: finding them, handing an instance over, and reading their answers."""

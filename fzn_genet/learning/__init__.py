@@ -1,0 +1,1 @@
+"""Offline learning: tuned settings, objective bounds and priority rules."""

@@ -1,0 +1,3 @@
+from fzn_genet.model.model import Model
+
+def model_features(model: Model) -> dict[str, float]: ...

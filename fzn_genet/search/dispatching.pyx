@@ -1,0 +1,175 @@
+"""Builds a schedule by a priority rule: of the tasks that can start soonest, the one with the lowest value goes next."""
+from cython cimport final
+from libc.math cimport INFINITY, exp, fabs, sqrt
+
+from fzn_genet.core.types cimport NONE, UNBOUNDED
+from fzn_genet.local.network cimport Network
+from fzn_genet.model.model cimport Assignment, Model, Setting
+from fzn_genet.presolve.plan cimport Plan
+from fzn_genet.presolve.schedules cimport Schedule
+from fzn_genet.search.judges cimport Judge
+from fzn_genet.search.wiring cimport Wiring
+
+from fzn_genet.search.judges import judge_for
+
+TERMINALS = "duration", "due", "weight", "successors", "tail", "demand", "slack", "free", "time", "mean_duration"
+ARITIES = {"+": 2, "-": 2, "*": 2, "/": 2, "min": 2, "max": 2, "exp": 1, "sqrt": 1}
+CODES = {name: code for code, name in enumerate([*TERMINALS, *ARITIES])}
+
+cdef int MOST_CANDIDATES = 1000  # for one choice, which keeps a build of a huge schedule linear
+cdef int MOST_COUNTED = 4000  # events; in a larger schedule, `successors` counts only direct ones
+
+
+@final
+cdef class Dispatcher:
+    def __init__(self, ScheduleBuilder builder, Plan plan, Random random):
+        cdef vector[Value] tails
+        self.builder, self.random = builder, random
+        self.traits.resize(builder.count)
+        builder.measure_tails(tails)
+        longest = max(<list>tails)
+        for event in range(builder.count):
+            traits = self.traits[event].of
+            traits[<int>DURATION], traits[<int>TAIL] = builder.lengths[event], tails[event]
+            traits[<int>DEMAND], traits[<int>WEIGHT], traits[<int>DUE] = builder.load_of(event), 1, longest
+        if builder.schedule.goal == NONE and plan.model.cost != NONE:
+            read_due_dates(self, Wiring(plan, Random(0), False))
+        inherit(self)
+
+    def follow(self, program):
+        self.program.clear()
+        for step in program:
+            self.program.push_back(Instruction(CODES[step], 0) if isinstance(step, str) else Instruction(NUMBER, step))
+        self.stack.resize(self.program.size() + 1)
+
+    cdef void dispatch(self, double noise) noexcept nogil:
+        cdef double total = 0, tasks = 0
+        for length in self.builder.lengths:
+            total, tasks = total + length, tasks + (length > 0)
+        self.builder.begin(False)
+        for rank in range(self.builder.count):
+            at = self.choose(total / max(tasks, 1.0), noise)
+            event, self.builder.ready[at] = self.builder.ready[at].second, self.builder.ready.back()
+            self.builder.ready.pop_back()
+            self.builder.place(event, self.builder.starts[event], False)
+            self.builder.priorities[event], length = rank, self.builder.lengths[event]
+            total, tasks = total - length, tasks - (length > 0)
+
+    cdef int choose(self, double mean_duration, double noise) noexcept nogil:
+        """A place in the builder's ready list. Starts only ever rise, so one that is already too late needs no look."""
+        cdef Value* starts = self.builder.starts.data()
+        cdef Value time = UNBOUNDED
+        cdef int count = min(<int>self.builder.ready.size(), MOST_CANDIDATES), chosen = NONE
+        cdef bint at_random = noise and self.random.chance(noise)
+        cdef double lowest = INFINITY, value
+        for at in range(count):
+            event = self.builder.ready[at].second
+            if not self.builder.lengths[event]:
+                starts[event] = self.builder.earliest_fit(event, starts[event], False)
+                return at
+            if starts[event] <= time:
+                starts[event] = self.builder.earliest_fit(event, starts[event], False)
+                time = min(time, starts[event])
+        for at in range(count):
+            event = self.builder.ready[at].second
+            if starts[event] != time:
+                continue
+            traits = self.traits[event].of
+            traits[<int>DURATION], traits[<int>FREE] = self.builder.lengths[event], 0
+            traits[<int>TIME], traits[<int>MEAN_DURATION] = time, mean_duration
+            traits[<int>SLACK] = traits[<int>DUE] - traits[<int>DURATION] - time
+            for need in self.builder.needs[event].data()[:self.builder.needs[event].size()]:
+                traits[<int>FREE] += self.builder.free_capacity(need.resource, time) / <double>(
+                    self.builder.capacities[need.resource] or 1
+                )
+            value = self.random.uniform() if at_random else self.evaluate(traits)
+            if chosen == NONE or value < lowest or value == lowest and event < self.builder.ready[chosen].second:
+                chosen, lowest = at, value
+        self.builder.work += count * (1 + self.program.size() // 4)
+        return chosen
+
+    cdef double evaluate(self, const double* traits) noexcept nogil:
+        """Division by zero gives 1, and a result that is not a number counts as the highest."""
+        cdef double* top = self.stack.data()
+        cdef double a, b
+        for step in self.program:
+            if step.code < ADD or step.code == NUMBER:
+                top += 1
+                top[0] = step.number if step.code == NUMBER else traits[<int>step.code]
+            elif step.code >= EXPONENTIAL:
+                top[0] = exp(top[0]) if step.code == EXPONENTIAL else sqrt(fabs(top[0]))
+            else:
+                top -= 1
+                a, b = top[0], top[1]
+                top[0] = (
+                    a + b if step.code == ADD else a - b if step.code == SUBTRACT else a * b if step.code == MULTIPLY
+                    else (a / b if b else 1) if step.code == DIVIDE else min(a, b) if step.code == MINIMUM
+                    else max(a, b)
+                )
+        return top[0] if top[0] == top[0] else INFINITY
+
+
+cdef void read_due_dates(Dispatcher self, Wiring wiring):
+    """However tardiness is spelled, it shows in how the cost rises when one task alone starts very late."""
+    cdef Network net = wiring.net
+    for event in range(self.builder.count):
+        var, traits = self.builder.schedule.events[event], self.traits[event].of
+        low, high = net.model.low[var], net.model.high[var]
+        traits[<int>WEIGHT], traits[<int>DUE] = 0, high + traits[<int>DURATION]
+        if not net.is_decision(var):
+            continue
+        latest = cost_with(net, var, high)
+        traits[<int>WEIGHT] = latest - cost_with(net, var, high - 1)
+        if traits[<int>WEIGHT] > 0:
+            traits[<int>DUE] -= (latest - cost_with(net, var, low)) / traits[<int>WEIGHT]
+
+
+cdef Value cost_with(Network net, int var, Value value) noexcept:
+    cdef Setting setting = Setting(var, value)
+    mark = net.mark()
+    net.apply(&setting, 1)
+    cost = net.cost()
+    net.undo(mark)
+    return cost
+
+
+cdef void inherit(Dispatcher self):
+    """A task is due in time for its successors, and weighs as much as the heaviest of them."""
+    cdef ScheduleBuilder builder = self.builder
+    followers = [0] * builder.count  # as bits
+    for event in reversed(<list>builder.schedule.order):
+        traits = self.traits[event].of
+        for link in builder.later[event].data()[:builder.later[event].size()]:
+            after = self.traits[link.other].of
+            latest = after[<int>DUE] - after[<int>DURATION] - link.gap + traits[<int>DURATION]
+            traits[<int>DUE] = min(traits[<int>DUE], latest)
+            traits[<int>WEIGHT] = max(traits[<int>WEIGHT], after[<int>WEIGHT])
+            if builder.count <= MOST_COUNTED:
+                followers[event] |= followers[link.other] | <object>(builder.lengths[link.other] > 0) << link.other
+        counted = builder.count <= MOST_COUNTED
+        traits[<int>SUCCESSORS] = followers[event].bit_count() if counted else builder.later[event].size()
+
+
+@final
+cdef class RuleTrial:
+    """Says what the first schedule that a rule builds would cost."""
+    cdef Dispatcher dispatcher
+    cdef Schedule schedule
+    cdef Judge judge
+    cdef Assignment draft
+
+    def __init__(self, Schedule schedule, Model model, Plan plan):
+        cdef ScheduleBuilder builder = ScheduleBuilder(schedule, model)
+        builder.measure(model.low.data())
+        self.schedule, self.dispatcher, self.draft = schedule, Dispatcher(builder, plan, Random(0)), Assignment()
+        self.judge, self.draft.values = judge_for(model, plan, schedule.variables), model.low
+
+    def cost(self, program):
+        """None if it is no solution."""
+        cdef ScheduleBuilder builder = self.dispatcher.builder
+        self.dispatcher.follow(program)
+        self.dispatcher.dispatch(0)
+        if self.schedule.is_whole:
+            return None if builder.lateness else builder.starts[self.schedule.goal]
+        self.schedule.describe(builder.starts.data(), self.draft.values.data())
+        return self.judge.cost if self.judge.accepts(self.draft) else None
