@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import click
-from timing import HERE, flatten, time_to_solve
+from timing import HERE, flatten, print_table, time_to_solve
 
 GRAPHS = [(125, 18), (250, 31)]
 PERMUTATIONS = [9, 10, 20, 30]
@@ -33,15 +33,15 @@ def random_permutation(size: int) -> str:
 
 
 def compare(cases: dict[str, Path], settings: dict[str, list[str]], seeds: int, limit: float) -> None:
-    click.echo(f"| | {' | '.join(settings)} |\n|{'---|' * (len(settings) + 1)}")
+    rows = []
     for name, flatzinc in cases.items():
         cells = []
         for flags in settings.values():
             flags = ["--engine", "egenet", "--preprocess", "none", *flags]
             seconds = median(time_to_solve(flatzinc, limit, *flags, "-r", str(seed + 1)) for seed in range(seeds))
             cells.append(f"{seconds:.2f}" if seconds <= limit else f"> {limit:g}")
-        click.echo(f"| {name} | {' | '.join(cells)} |")
-    click.echo()
+        rows.append([name, *cells])
+    print_table(["", *settings], rows)
 
 
 @click.command()

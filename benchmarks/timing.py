@@ -1,4 +1,4 @@
-"""What the benchmarks share: flattening for Genet, and timing one run of the solver."""
+"""What the benchmarks share: flattening for Genet, timing one run of the solver, and printing a table."""
 
 import subprocess
 import sysconfig
@@ -20,3 +20,9 @@ def time_to_solve(flatzinc: Path, limit: float, *flags: str) -> float:
     command = [FZN_GENET, "-t", str(int(1000 * limit)), *flags, flatzinc]
     output = subprocess.run(command, capture_output=True, check=True).stdout
     return perf_counter() - began if b"----------" in output else float("inf")
+
+
+def print_table(headings: list[str], rows: list[list[str]]) -> None:
+    for row in (headings, ["---"] * len(headings), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)

@@ -8,6 +8,7 @@ import click
 
 from fzn_genet import __version__
 from fzn_genet.cli.doctor import examine
+from fzn_genet.cli.learn import evolve, show, train, tune
 from fzn_genet.cli.running import run_command
 from fzn_genet.core.installation import FILE_NAME, configuration, user_folder
 
@@ -16,10 +17,10 @@ folder_option = click.option(
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[tune, train, evolve, show], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def genet() -> None:
-    """Sets up Genet, the solver behind `minizinc --solver genet`."""
+    """Sets up Genet, the solver behind `minizinc --solver genet`, and teaches it your models."""
 
 
 @genet.command()

@@ -52,7 +52,7 @@ predicate genet_regular(array[int] of var int: x, int: first_symbol, int: symbol
   let { int: states = length(transitions) div symbols; } in
   if length(x) = 0 then start in accepting
   elseif length(x) = 1 then  % Chuffed crashes on that
-    x[1] in {first_symbol + k - 1 | k in 1..symbols where transitions[(start - 1) * symbols + k] in accepting}
+    x[1] in {first_symbol + k - 1 | k in 1..symbols where transitions[(start - 1) * symbols + k] in accepting diff {0}}
   else regular([symbol - first_symbol + 1 | symbol in x], states, symbols, array2d(1..states, 1..symbols, transitions),
                start, accepting intersect 1..states) endif;
 

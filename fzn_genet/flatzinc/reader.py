@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from fzn_genet.core.errors import GenetError
 from fzn_genet.flatzinc.items import Items
 from fzn_genet.flatzinc.output import Output
 from fzn_genet.model.model import Model
 
+Goal = Literal["satisfy", "minimize", "maximize"]
 LARGEST_FILE = 2_000_000_000  # bytes; positions in the model's arrays have 32 bits
 
 
@@ -25,7 +27,7 @@ class Instance:
         return self.model.cost >= 0
 
     @property
-    def goal(self) -> str:
+    def goal(self) -> Goal:
         return "maximize" if self.maximises else "minimize" if self.optimises else "satisfy"
 
     def objective(self, cost: int) -> int:

@@ -64,7 +64,7 @@ def probe(worker: Worker) -> Sighting:
     bound = cost if stage.refuted else min(cost, root if stage.incumbent.bound is None else stage.incumbent.bound)
     span = max(cost - root, 1)
     search = {
-        "has solution": stage.best is not None,
+        "has solution": int(stage.best is not None),
         "cost": cost,
         "bound": bound,
         "open": cost - bound,

@@ -51,8 +51,7 @@ def recognise(survey: Survey, plan: Plan, rule: Sequence[str | float] = ()) -> I
             build = partial(MachineSearch, schedule, machines, model, plan)
             yield Structure("tasks on machines", "critical blocks", build, 12, needs_solution=True)
     if shop := find_flexible_shop(model):
-        build = partial(FlexibleSearch, shop, model, plan)
-        yield Structure(str(shop), "critical blocks", build, 12, needs_solution=True)
+        yield Structure(str(shop), "critical blocks", partial(FlexibleSearch, shop, model, plan), 12)
     if strip := find_strip(survey):
         yield Structure(str(strip), "skyline", partial(SkylineSearch, strip, model, plan), 6)
     if model.cost < 0:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from fzn_genet.core.errors import GenetError
 from fzn_genet.core.options import OPTIONS
-from fzn_genet.flatzinc.reader import Instance
+from fzn_genet.flatzinc.reader import Goal, Instance
 from fzn_genet.profile.bounds import BoundModel
 
 VERSION = 1
@@ -21,9 +21,13 @@ class Family(Struct, forbid_unknown_fields=True):
     """A fingerprint. The data decides which variables and predicates reach FlatZinc, so it asks only for likeness."""
 
     model: str
-    goal: Literal["satisfy", "minimize", "maximize"]
+    goal: Goal
     names: list[str]
     predicates: list[str]
+
+    def absorb(self, other: "Family") -> None:
+        self.names = sorted({*self.names, *other.names})
+        self.predicates = sorted({*self.predicates, *other.predicates})
 
     def mismatch(self, instance: "Instance | Family") -> str | None:
         traits, known = {*instance.names, *instance.predicates}, {*self.names, *self.predicates}
@@ -55,7 +59,7 @@ class Tuning(Struct, forbid_unknown_fields=True):
 class Rule(Struct, forbid_unknown_fields=True):
     formula: str
     rival: str = ""  # the best classical rule
-    gain: float = 0.0  # over that, as a share of its cost on the training instances
+    gain: float = 0.0  # over that, as a share of its cost
     instances: int = 0
 
     def __post_init__(self) -> None:
@@ -100,8 +104,7 @@ def open_profile(path: Path, family: Family) -> Profile:
         return Profile("genet-profile", VERSION, family)
     profile = read_profile(path)
     profile.check(family, path)
-    profile.family.names = sorted({*profile.family.names, *family.names})
-    profile.family.predicates = sorted({*profile.family.predicates, *family.predicates})
+    profile.family.absorb(family)
     return profile
 
 

@@ -26,6 +26,11 @@ cdef class FlexibleSearch(MachineSearch):
         )
         self.shop, self.tenure = shop, 6 + shop.modes.size() // shop.schedule.capacities.size() // 2
         self.chosen.resize(shop.modes.size())
+        for event in events:
+            durations = [mode.duration for mode in shop.modes[event]]
+            if durations:
+                self.choose(event, durations.index(min(durations)))
+        self.estimate, self.best_estimate = self.line_up(), model.high[model.cost] + 1
 
     cdef Value load(self, const Value* values) noexcept nogil:
         for event in range(self.tasks.size()):

@@ -122,7 +122,7 @@ cdef class MachineSearch(Specialist):
     cdef void step(self) noexcept nogil:
         cdef Shift best = Shift(NONE, NONE, False, UNBOUNDED), any = best
         cdef int last = 0, first, seen = 0
-        if self.steps - self.improved_at > PATIENCE:
+        if self.steps - self.improved_at > PATIENCE and self.has_solution:
             self.submit()
             self.load(self.elite.values.data())
         self.find_critical_path()

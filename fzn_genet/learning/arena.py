@@ -1,0 +1,60 @@
+"""Runs settings on instances and scores them against the defaults."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import exp, log
+from statistics import fmean
+
+from fzn_genet.learning.cases import Case
+from fzn_genet.learning.genetic import Genome
+from fzn_genet.learning.runs import Outcome, solve
+from fzn_genet.learning.slga import Space
+from fzn_genet.learning.study import Study
+
+START_UP = 0.03  # seconds that a run takes before its own clock starts
+HOPELESS = 2.5  # times the quickest finish on an instance, after which a run is cut off
+PATIENCE = 0.02  # what a second counts for in a primal integral even when the best is already found
+
+
+class Arena:
+    def __init__(self, study: Study, space: Space, limit: float) -> None:
+        self.study, self.space, self.limit = study, space, limit
+        self.outcomes: dict[Case, dict[tuple[Genome, int], Outcome]] = defaultdict(dict)
+        self.quickest: dict[Case, float] = {}
+        self.best: dict[Case, int] = {}
+
+    def run(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int, *, caps: bool = True) -> None:
+        runs = [(genome, case) for case in cases for genome in genomes if (genome, seed) not in self.outcomes[case]]
+        calls = [
+            (case, self.space.options(genome), self.cap(case) if caps else self.limit, seed) for genome, case in runs
+        ]
+        for (genome, case), outcome in zip(runs, self.study.map(solve, calls, Outcome, "threads"), strict=True):
+            self.outcomes[case][genome, seed] = outcome
+            if outcome.finished:
+                self.quickest[case] = min(outcome.seconds, self.quickest.get(case, self.limit))
+            for _, cost in outcome.trace[-1:]:
+                self.best[case] = min(cost, self.best.get(case, cost))
+
+    def cap(self, case: Case) -> float:
+        return round(min(self.limit, HOPELESS * self.quickest.get(case, self.limit) + 0.1), 2)
+
+    def seconds(self, genome: Genome, case: Case, seed: int) -> float:
+        """The time to finish, or the primal integral on an instance that no run has finished."""
+        outcome = self.outcomes[case][genome, seed]
+        area = outcome.area(self.best.get(case))
+        if case not in self.quickest:
+            return START_UP + area + PATIENCE * outcome.seconds
+        if outcome.finished:
+            return START_UP + outcome.seconds
+        default = self.outcomes[case].get((self.space.default, seed), outcome)  # a run cut short is no better than that
+        return max(outcome.seconds, default.seconds) * (2 + area / outcome.seconds)
+
+    def table(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int) -> list[list[float]]:
+        """For each setting and instance, the logarithm of its time over the default's."""
+        self.run([self.space.default], cases, seed, caps=False)
+        self.run(genomes, cases, seed)
+        usual = [self.seconds(self.space.default, case, seed) for case in cases]
+        return [[log(self.seconds(g, case, seed) / u) for case, u in zip(cases, usual, strict=True)] for g in genomes]
+
+    def costs(self, cases: Sequence[Case], seed: int, genomes: Sequence[Genome]) -> list[float]:
+        return [exp(fmean(row)) for row in self.table(genomes, cases, seed)]

@@ -1,0 +1,54 @@
+"""Filter sets, after Gil-Gala and others: a few small instances that rank candidates as the whole training set does."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import isnan
+from random import Random
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import kendalltau
+
+from fzn_genet.learning.genetic import Breeder, Genome
+
+Candidate = TypeVar("Candidate")
+POPULATION, GENERATIONS = 40, 80
+
+
+def agreement(whole: ArrayLike, parts: ArrayLike, chosen: Sequence[int]) -> float:
+    """Kendall's tau-b. `whole` has each candidate's cost on the training set, and `parts` on each small instance."""
+    tau = float(kendalltau(whole, np.asarray(parts)[:, list(chosen)].sum(axis=1), method="asymptotic").statistic)
+    return 0.0 if isnan(tau) else tau
+
+
+def choose_filter(whole: ArrayLike, parts: ArrayLike, size: int, random: Random) -> list[int]:
+    """The columns of `parts` that agree best, and of equals the fewest. A gene that repeats another adds nothing."""
+    table = np.asarray(parts, dtype=float)
+    breeder = Breeder([table.shape[1]] * size, random, mutation=1 / size)
+
+    @cache
+    def merit(chosen: frozenset[int]) -> tuple[float, int]:
+        return agreement(whole, table, sorted(chosen)), -len(chosen)
+
+    def fittest(genomes: list[Genome]) -> list[Genome]:
+        distinct = {frozenset(genome): genome for genome in genomes}
+        return [distinct[chosen] for chosen in sorted(distinct, key=merit, reverse=True)[:POPULATION]]
+
+    singles = fittest([(column,) * size for column in range(table.shape[1])])
+    mixes = [tuple(random.choice(singles)[0] for _ in range(size)) for _ in range(POPULATION)]
+    population = fittest(singles[:1] + mixes)
+    for _ in range(GENERATIONS):
+        ranks = range(len(population), 0, -1)
+        population = fittest(
+            population + [breeder.child(*breeder.parents(population, ranks)) for _ in range(POPULATION)]
+        )
+    best = frozenset(population[0])
+    while len(best) > 1 and merit(smaller := max((best - {column} for column in best), key=merit)) > merit(best):
+        best = smaller
+    return sorted(best)
+
+
+def screen(brood: Sequence[Candidate], costs: Callable[[Sequence[Candidate]], Sequence[float]]) -> Candidate:
+    """The one offspring that is worth a full evaluation, given their costs on the filter."""
+    return brood[int(np.argmin(costs(brood)))]

@@ -1,0 +1,165 @@
+"""`genet tune`: finds the settings under which a model solves fastest, and keeps them only if fresh runs agree."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from math import exp, sqrt
+from pathlib import Path
+from random import Random
+from statistics import fmean, stdev
+from typing import Literal
+
+from scipy.stats import t as student
+
+from fzn_genet.core.errors import GenetError
+from fzn_genet.core.options import CHOICES, OPTIONS, Settings
+from fzn_genet.delegate.backend import Backend
+from fzn_genet.learning.arena import Arena
+from fzn_genet.learning.cases import Case
+from fzn_genet.learning.filters import choose_filter
+from fzn_genet.learning.genetic import Genome
+from fzn_genet.learning.plots import plot_convergence
+from fzn_genet.learning.slga import Costs, Slga, Space
+from fzn_genet.learning.study import Effort, Study
+from fzn_genet.profile.format import STORED, Profile, Tuning
+
+Start = Literal["auto", "random", "lfb", "lfg"]
+SURVEY, LEARNING, SEARCH = 0.15, 0.4, 0.78  # shares of the budget by which each phase ends
+FEW = 3  # instances in each of the two stages, when there is no filter
+MANY, MOST = 12, 32  # instances from which a filter is used, and that are used at all
+FILTER_SIZE = 5
+LEAST_GAIN, DOUBT = 0.05, 0.1  # for keeping a winner: its gain, and the chance of so much by luck
+
+
+def tune(
+    model: Path,
+    data: Iterable[Path],
+    profile: Path,
+    effort: Effort | None = None,
+    *,
+    delegate: str | None = None,
+    start: Start = "auto",
+    trial_time: float | None = None,
+    genes: Sequence[str] = (),
+) -> Profile:
+    """`delegate` fixes the backend, with "none" for Genet's own. `genes` limits the options that are tried."""
+    effort, space = effort or Effort(), make_space(delegate, genes)
+    with Study("tune", model, profile, effort) as study:
+        cases = study.load(data)
+        limit = trial_time or round(min(max(effort.budget * study.jobs / 100, 1), 60), 1)
+        tuner = Tuner(study, Arena(study, space, limit), cases)
+        winner = tuner.choose(tuner.search(tuner.learn(start)))
+        speedup = tuner.confirm(winner)
+        options = space.options(winner if speedup > 1 else space.default)
+        settings = {OPTIONS[name].key: value for name, value in options.items()}
+        saved = study.save(tuning=Tuning(settings, round(speedup, 2), len(tuner.training + tuner.unseen)))
+        plot_convergence(study.beside("png"), tuner.history, "time of the best setting, over the default's")
+        return saved
+
+
+def make_space(delegate: str | None, names: Sequence[str]) -> Space:
+    for name in names:
+        if name not in STORED:
+            raise GenetError(f"'{name}' cannot be tuned; choose from {', '.join(STORED)}")
+    genes = list(CHOICES)
+    if delegate is None:
+        installed = ["none"]
+        for name in ("gecode", "chuffed"):
+            with suppress(GenetError):
+                installed.append(Backend(name, Settings()).name)
+        genes.insert(0, replace(OPTIONS["delegate"], values=tuple(installed)))
+    elif Settings(delegate=delegate).delegates:
+        Backend(delegate, Settings())
+    return Space([gene for gene in genes if not names or gene.key in names], {"delegate": delegate} if delegate else {})
+
+
+class Tuner:
+    def __init__(self, study: Study, arena: Arena, cases: list[Case]) -> None:
+        self.study, self.arena, self.seed = study, arena, study.effort.seed
+        self.random = Random(self.seed)
+        self.slga = Slga(arena.space, self.random)
+        self.history: list[tuple[float, float]] = []
+        cases = self.survey(cases)
+        self.uses_filter = len(cases) >= MANY
+        self.unseen = cases[2::4] if self.uses_filter else []
+        self.training = [case for case in cases if case not in self.unseen]
+        self.large = self.training if self.uses_filter else cases[len(cases) // 2 :][-FEW:]
+        self.small = (cases[: -len(self.large)] if not self.uses_filter else self.easier_half)[-FEW:] or self.large
+
+    @property
+    def easier_half(self) -> list[Case]:
+        return self.training[: len(self.training) // 2]
+
+    def survey(self, cases: list[Case]) -> list[Case]:
+        """Runs the defaults on as many as there is time for, and returns those, the easiest first."""
+        arena, default, done = self.arena, self.arena.space.default, list[Case]()
+        cases = sorted(self.random.sample(cases, min(len(cases), MOST)), key=lambda case: case.size)
+        began = self.study.progress
+        while cases and (len(done) < 2 or self.study.progress < began + SURVEY):
+            batch, cases = cases[: self.study.jobs], cases[self.study.jobs :]
+            arena.run([default], batch, self.seed)
+            done += batch
+        barren = [case for case in done if case not in arena.quickest and case not in arena.best]
+        useful = [case for case in done if case not in barren[2:]]  # each of those costs a full trial, to say little
+        return sorted(useful, key=lambda case: arena.outcomes[case][default, self.seed].seconds)
+
+    def on(self, cases: list[Case]) -> Costs:
+        return partial(self.arena.costs, cases, self.seed)
+
+    def learn(self, start: Start) -> list[Genome]:
+        """From all settings if the small instances are cheap enough for that, and else from a genetic search."""
+        study, space = self.study, self.arena.space
+        if start == "auto":
+            affordable = (LEARNING - study.progress) * study.effort.budget * study.jobs
+            count = max(0, int(affordable / sum(map(self.arena.cap, self.small))))
+            start = "lfg" if any(islice(space.everything(), count, None)) else "lfb"
+        study.show(f"start: {start}")
+        if start == "lfb":
+            return self.slga.learn_from_best(self.on(self.small))
+        if start == "lfg":
+            return self.slga.learn_from_genetic(self.on(self.small), lambda: study.progress > LEARNING)
+        return self.slga.random_start()
+
+    def search(self, start: list[Genome]) -> list[Genome]:
+        def costs(genomes: Sequence[Genome]) -> list[float]:
+            found = self.arena.costs(self.large, self.seed, genomes)
+            self.history.append((self.study.seconds, min(found)))
+            self.study.show(f"best so far: {1 / min(found):.2f} times as fast")
+            return found
+
+        start, on_filter = [self.arena.space.default, *start], None
+        if self.uses_filter:
+            start += self.slga.random_start()  # the filter must tell good from bad too
+            parts = self.arena.table(start, self.easier_half, self.seed)
+            chosen = choose_filter(costs(start), parts, min(FILTER_SIZE, len(self.training) // 4), self.random)
+            on_filter = self.on([self.easier_half[column] for column in chosen])
+        return self.slga.search(start, costs, lambda: self.study.progress > SEARCH, on_filter)
+
+    def choose(self, ranking: list[Genome]) -> Genome:
+        """One run may be luck, so the leaders run again for as long as they are close."""
+        leaders, seeds = ranking[:4], [self.seed]
+        while len(leaders) > 1 and len(seeds) < 4 and (len(seeds) < 2 or self.study.progress < (1 + SEARCH) / 2):
+            seeds.append(self.seed + len(seeds))
+            tables = [self.arena.table(leaders, self.large, seed) for seed in seeds]
+            means = {genome: fmean(fmean(table[row]) for table in tables) for row, genome in enumerate(leaders)}
+            leaders = sorted(
+                (each for each in leaders if means[each] < min(means.values()) + 0.2), key=means.__getitem__
+            )
+        return leaders[0]
+
+    def confirm(self, winner: Genome) -> float:
+        """Its speed-up on new seeds, and on instances that were held back if there are any; 1 if that is in doubt."""
+        self.study.show("confirming")
+        cases, default, gains = self.unseen or self.large, self.arena.space.default, list[float]()
+        seed = self.seed + 1000
+        while winner != default and (len(gains) < 3 or (len(gains) < 18 and self.study.progress < 0.97)):
+            seed += 1
+            self.arena.run([default, winner], cases, seed, caps=False)
+            gains += [-ratio for ratio in self.arena.table([winner], cases, seed)[0]]
+        if not gains or fmean(gains) < max(
+            LEAST_GAIN, student.isf(DOUBT, len(gains) - 1) * stdev(gains) / sqrt(len(gains))
+        ):
+            return 1.0
+        return exp(fmean(gains))

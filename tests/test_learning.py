@@ -1,0 +1,236 @@
+"""The three learning commands, end to end, and the parts that they share."""
+
+import itertools
+import json
+import signal
+import sys
+import time
+from random import Random
+
+import numpy as np
+import pytest
+from commands import EXAMPLES, GENET, example, minizinc, run, start, write
+from hypothesis import given
+from solving import randoms
+
+from fzn_genet.core.errors import GenetError
+from fzn_genet.core.options import OPTIONS
+from fzn_genet.learning.calibration import Calibration
+from fzn_genet.learning.estimators import ESTIMATORS
+from fzn_genet.learning.filters import agreement, choose_filter
+from fzn_genet.learning.labels import read_labels
+from fzn_genet.learning.runs import Outcome
+from fzn_genet.learning.slga import Slga, Space
+from fzn_genet.learning.study import Effort, Study
+from fzn_genet.learning.tuning import tune
+from fzn_genet.profile.bounds import Sighting
+from fzn_genet.profile.format import read_profile
+
+sys.path.append(str(EXAMPLES))
+import tardiness_data
+
+# The model's own search begins by trying n pigeons in n - 1 holes.
+MISGUIDED = """
+int: n;
+var 0..1: spare;
+array[1..n] of var 1..n: x;
+constraint forall (i, j in 1..n where i < j) (x[i] != x[j]) /\\ forall (hole in x) (hole < n + spare);
+solve :: int_search([spare] ++ x, input_order, indomain_min) satisfy;
+"""
+KNAPSACK = """
+array[int] of int: weight;
+array[index_set(weight)] of var 0..1: take;
+constraint sum (i in index_set(weight)) (weight[i] * take[i]) <= sum(weight) div 2;
+solve maximize sum (i in index_set(weight)) ((weight[i] + 7) * take[i]) - 900;
+"""
+
+
+def misguided(folder):
+    return write(folder, "model.mzn", MISGUIDED), *(write(folder, f"{n}.dzn", f"n = {n};") for n in (14, 15))
+
+
+def test_tuning_mends_a_bad_search(tmp_path):
+    model, *data = misguided(tmp_path)
+    profile, bad = tmp_path / "my profile é.json", write(tmp_path, "bad.dzn", "m = 3;")
+    as_json = write(tmp_path, "8.json", '{"n": 8}')
+    flags = ["--delegate", "gecode", "--gene", "value-choice", "--budget", 10, "--trial-time", 1]
+    done = run(GENET, "tune", model, *data, as_json, bad, "--profile", profile, *flags)
+    assert f"skipped {bad}" in done.stderr
+    assert read_profile(profile).tuning.settings["value-choice"] in ("max", "random")
+    assert sorted(path.suffix for path in tmp_path.glob("my*")) == [".json", ".png"]
+    solutions, _ = minizinc("genet", "--profile", profile, "--time-limit", 60_000, model, "-D", "n=40")
+    assert solutions[0]["spare"] == 1
+
+
+def test_the_defaults_stay_when_nothing_is_better(tmp_path):
+    profile = tune(
+        example("job_shop")[0], [example("job_shop")[1]], tmp_path / "p.json", Effort(3, 1), genes=["linkage"]
+    )
+    assert (profile.tuning.settings, profile.tuning.speedup) == ({}, 1)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_resumes(number, tmp_path):
+    profile, journal = tmp_path / "p.json", tmp_path / "p.json.tune.trials"
+    command = [GENET, "tune", *example("job_shop"), "--profile", profile, "--delegate", "none", "--budget"]
+    process = start(*command, 100)
+    while not journal.exists() or journal.read_bytes().count(b"\n") < 4:
+        time.sleep(0.05)
+    process.send_signal(number)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert not profile.exists()
+    kept = journal.read_bytes().count(b"\n")
+    journal.write_bytes(journal.read_bytes() + b'\n["cut sho')
+    assert f"resuming after {kept} finished trials" in run(*command, 2).stderr
+    assert not journal.exists()
+
+
+def test_finished_trials_are_not_run_again(tmp_path):
+    calls = []
+
+    def double(number):
+        calls.append(number)
+        return 2 * number
+
+    for numbers in ([1, 2], [2, 3, 1]):
+        with Study("test", tmp_path, tmp_path / "p.json", Effort(jobs=1, quiet=True)) as study:
+            assert study.map(double, [(n,) for n in numbers], int, "threads") == [2 * n for n in numbers]
+    assert calls == [1, 2, 3]
+
+
+def test_a_cluster_survives_a_lost_worker(tmp_path):
+    from distributed import LocalCluster
+
+    model, data = example("job_shop")
+    profile, journal = tmp_path / "p.json", tmp_path / "p.json.tune.trials"
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "workers"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        own_model, own_data = (write(tmp_path, path.name, path.read_text()) for path in (model, data))
+        flags = ["--profile", profile, "--delegate", "none", "--budget", 12, "--cluster", cluster.scheduler_address]
+        process = start(GENET, "tune", own_model, own_data, *flags)
+        while process.poll() is None and (not journal.exists() or journal.read_bytes().count(b"\n") < 4):
+            time.sleep(0.05)
+        own_model.unlink()  # the workers have no need of the files
+        own_data.unlink()
+        next(iter(cluster.workers.values())).process.process.kill()
+        assert process.wait(100) == 0, process.stderr.read()
+        process.communicate()
+        assert cluster.scheduler.n_tasks >= 4
+    assert read_profile(profile).tuning.instances == 1
+
+
+def test_the_search_tries_each_setting_once_and_finds_the_best():
+    space = Space([OPTIONS["engine"], OPTIONS["ordering"], OPTIONS["linkage"]], {})
+    slga, everything = Slga(space, Random(1)), list(space.everything())
+    assert len(everything) == 9 + 9 + 1 + 4
+    tried = slga.search(slga.random_start(), lambda genomes: [1 + abs(sum(g) - 5.2) + g[0] for g in genomes], bool)
+    assert sorted(tried) == sorted(everything)
+    assert space.options(tried[0]) == {"ordering": "meio"}
+
+
+def test_primal_integral():
+    assert Outcome(10, False, [(1, 20), (4, 10)]).area(10) == 1 + 3 * 0.5
+    assert Outcome(10, False, []).area(None) == 10
+
+
+@given(randoms)
+def test_the_filter_is_the_best_and_smallest(random):
+    parts = [[random.randint(0, 4) for _ in range(6)] for _ in range(9)]
+    whole = [row[0] + row[3] + random.randint(0, 1) for row in parts]
+    merits = {
+        chosen: (agreement(whole, parts, chosen), -size)
+        for size in (1, 2, 3)
+        for chosen in itertools.combinations(range(6), size)
+    }
+    assert merits[tuple(choose_filter(whole, parts, 3, random))] == max(merits.values())
+
+
+def draw_sightings(count, random):
+    sightings, costs = [], []
+    for _ in range(count):
+        features = {"size": random.uniform(1, 100), "noise": random.random()}
+        sightings.append(Sighting(features, -2000, -1000, 0, 5000))
+        costs.append(round(-800 + 6 * features["size"] + random.gauss(0, 20)))
+    return sightings, costs
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_estimates_keep_to_their_risk(estimator):
+    calibration = Calibration(*draw_sightings(200, Random(1)), risk=0.05, shift=0, seed=1)
+    model = calibration.model(calibration.appraise(estimator))
+    errors = np.array([model.estimate(each) - cost for each, cost in zip(*draw_sightings(500, Random(2)), strict=True)])
+    assert 0.005 < np.mean(errors < 0) < 0.1
+    assert np.mean(errors) < 200  # the probe alone is 500 above
+    assert model.estimate(Sighting({"size": 1e9, "noise": 1e9}, -2000, -1000, 0, 5000)) is None
+
+
+def test_training_and_evolving_keep_each_others_sections(tmp_path):
+    model, profile = EXAMPLES / "tardiness.mzn", tmp_path / "p.json"
+    *data, unseen = tardiness_data.write(tmp_path / "data", 13, 20, 4)
+    small = tardiness_data.write(tmp_path / "small", 8, 6, 2)[0].parent
+    run(GENET, "evolve", model, *data, "--small", small, "--profile", profile, "--budget", 8)
+    rule = read_profile(profile).rule
+    assert rule.gain > 0
+    assert "needs 33 different instances" in run(GENET, "train", model, *data, "--profile", profile, check=False).stderr
+    done = run(GENET, "train", model, *data, "--profile", profile, "--risk", 0.1, "--trial-time", 0.3)
+    assert "the probe alone" in done.stderr
+    assert (read_profile(profile).rule, read_profile(profile).bounds.instances) == (rule, 12)
+    assert rule.formula in run(GENET, "show", profile).stdout
+    assert minizinc("genet", "--profile", profile, "--time-limit", 2000, model, unseen)[0]
+
+
+def test_training_on_a_maximum_with_labels(tmp_path):
+    model, random, rows = write(tmp_path, "model.mzn", KNAPSACK), Random(1), ["Instance;Objective"]
+    for number in range(11):
+        data = write(tmp_path, f"{number}.dzn", f"weight = {random.sample(range(20, 200), 12)};")
+        rows.append(f"{number};{minizinc('gecode', model, data)[0][-1]['_objective'] + 1000 * (number == 3)}")
+    labels = write(tmp_path, "labels.csv", "\n".join(rows))
+    done = run(
+        GENET, "train", model, tmp_path, "--labels", labels, "--risk", 0.1, "--profile", tmp_path / "p.genet.json"
+    )
+    assert "3.dzn: no solution is as good as its label" in done.stderr
+    assert json.loads((tmp_path / "p.genet.json").read_text())["bounds"]["instances"] == 10
+
+
+def test_a_model_with_nothing_to_learn(tmp_path):
+    for command, message, files in (
+        ("evolve", "recognises no schedule", example("round_trip")),
+        ("tune", "no instance could be used", [example("round_trip")[0], example("job_shop")[1]]),
+    ):
+        done = run(GENET, command, *files, "--profile", tmp_path / "p.json", check=False)
+        assert done.returncode == 1
+        assert message in done.stderr.splitlines()[-1]
+        assert not (tmp_path / "p.json").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "instance,objective\na.dzn,1234\nb.dzn,-7\n",
+        "\ufeffsep=;\r\nResults;;\r\n\r\nObjective ; Note; INSTANCE\r\n1.234;x;A\r\n\u22127,0;;set\\b.dzn\r\n;;\r\n",
+        'file\tbest\n"./set/a.dzn"\t"1,234.00"\nb\t-7.0\nother\t3\nc\t\n',
+    ],
+)
+def test_labels_as_spreadsheets_save_them(text, tmp_path):
+    files = [tmp_path / "set" / f"{name}.dzn" for name in "abc"]
+    (tmp_path / "labels.csv").write_bytes(text.encode())
+    assert read_labels(tmp_path / "labels.csv", files) == {files[0]: 1234, files[1]: -7}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("x/a,1.000", ":2: '1.000' could be in units or in thousands"),
+        ("x/a,1.2E+07", ":2: the objective '1.2E+07' is not a whole number"),
+        ("x/a,1,234", ":2: this row has more cells"),
+        ("x/a,1\nx/a,2", ":3: 'x/a' already has the objective 1"),
+        ("a,1", ":2: 'a' fits both"),
+        ("z,1", "no row gives an objective"),
+    ],
+)
+def test_doubtful_labels_are_refused(rows, message, tmp_path):
+    with pytest.raises(GenetError) as error:
+        read_labels(
+            write(tmp_path, "l.csv", f"instance,objective\n{rows}"), [tmp_path / "x/a.dzn", tmp_path / "y/a.dzn"]
+        )
+    assert message in str(error.value)
