@@ -45,7 +45,9 @@ def boosted_trees(inputs: Array, targets: Array, seed: int, *, asymmetric: bool)
 
 def neural_network(inputs: Array, targets: Array, seed: int, *, asymmetric: bool) -> Regressor:
     """scikit-learn has no asymmetric loss for it, but refitting with more weight where it is too low comes to that."""
-    fitted = MLPRegressor(hidden_layer_sizes=(24,), solver="lbfgs", alpha=1.0, max_iter=40, warm_start=True, random_state=seed)
+    fitted = MLPRegressor(
+        hidden_layer_sizes=(24,), solver="lbfgs", alpha=1.0, max_iter=40, warm_start=True, random_state=seed
+    )
     centre, spread = targets.mean(), targets.std() or 1
     targets, weights = (targets - centre) / spread, np.ones(len(targets))
     with warnings.catch_warnings():

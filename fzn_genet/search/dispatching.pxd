@@ -31,7 +31,7 @@ cdef struct Instruction:
     double number
 
 cdef struct Traits:
-    double of[10]  # by code
+    double of[6]  # by code, for those that stay the same
 
 
 @final
@@ -41,8 +41,10 @@ cdef class Dispatcher:
     cdef vector[Traits] traits
     cdef vector[Instruction] program
     cdef vector[double] stack
+    cdef vector[int] events, places  # that can start soonest, and where they are in the builder's ready list
 
     # Builds a schedule by the rule, and leaves priorities that give it again. `noise` is the chance of a random choice.
     cdef void dispatch(self, double noise) noexcept nogil
     cdef int choose(self, double mean_duration, double noise) noexcept nogil
-    cdef double evaluate(self, const double* traits) noexcept nogil
+    cdef double* evaluate(self, double time, double mean_duration) noexcept nogil
+    cdef inline double terminal(self, Code code, int event, double time) noexcept nogil

@@ -1,6 +1,7 @@
 """Builds a schedule by a priority rule: of the tasks that can start soonest, the one with the lowest value goes next."""
 from cython cimport final
 from libc.math cimport INFINITY, exp, fabs, sqrt
+from libcpp.algorithm cimport fill
 
 from fzn_genet.core.types cimport NONE, UNBOUNDED
 from fzn_genet.local.network cimport Network
@@ -40,7 +41,7 @@ cdef class Dispatcher:
         self.program.clear()
         for step in program:
             self.program.push_back(Instruction(CODES[step], 0) if isinstance(step, str) else Instruction(NUMBER, step))
-        self.stack.resize(self.program.size() + 1)
+        self.stack.resize((self.program.size() + 1) * min(self.builder.count, MOST_CANDIDATES))
 
     cdef void dispatch(self, double noise) noexcept nogil:
         cdef double total = 0, tasks = 0
@@ -59,54 +60,83 @@ cdef class Dispatcher:
         """A place in the builder's ready list. Starts only ever rise, so one that is already too late needs no look."""
         cdef Value* starts = self.builder.starts.data()
         cdef Value time = UNBOUNDED
-        cdef int count = min(<int>self.builder.ready.size(), MOST_CANDIDATES), chosen = NONE
-        cdef bint at_random = noise and self.random.chance(noise)
-        cdef double lowest = INFINITY, value
+        cdef int count = min(<int>self.builder.ready.size(), MOST_CANDIDATES), chosen = 0
+        cdef double* values
+        self.places.clear()
+        self.events.clear()
         for at in range(count):
             event = self.builder.ready[at].second
+            if starts[event] <= time or not self.builder.lengths[event]:
+                starts[event] = self.builder.earliest_fit(event, starts[event], False)
             if not self.builder.lengths[event]:
-                starts[event] = self.builder.earliest_fit(event, starts[event], False)
                 return at
-            if starts[event] <= time:
-                starts[event] = self.builder.earliest_fit(event, starts[event], False)
-                time = min(time, starts[event])
-        for at in range(count):
-            event = self.builder.ready[at].second
-            if starts[event] != time:
-                continue
-            traits = self.traits[event].of
-            traits[<int>DURATION], traits[<int>FREE] = self.builder.lengths[event], 0
-            traits[<int>TIME], traits[<int>MEAN_DURATION] = time, mean_duration
-            traits[<int>SLACK] = traits[<int>DUE] - traits[<int>DURATION] - time
-            for need in self.builder.needs[event].data()[:self.builder.needs[event].size()]:
-                traits[<int>FREE] += self.builder.free_capacity(need.resource, time) / <double>(
-                    self.builder.capacities[need.resource] or 1
-                )
-            value = self.random.uniform() if at_random else self.evaluate(traits)
-            if chosen == NONE or value < lowest or value == lowest and event < self.builder.ready[chosen].second:
-                chosen, lowest = at, value
-        self.builder.work += count * (1 + self.program.size() // 4)
-        return chosen
+            if starts[event] < time:
+                time = starts[event]
+                self.places.clear()
+                self.events.clear()
+            if starts[event] == time:
+                self.places.push_back(at)
+                self.events.push_back(event)
+        self.builder.work += count * (1 + self.program.size() // 8)
+        if self.events.size() == 1 or noise and self.random.chance(noise):
+            return self.places[self.random.below(self.places.size())]
+        values = self.evaluate(time, mean_duration)
+        for k in range(1, self.events.size()):
+            if values[k] < values[chosen] or values[k] == values[chosen] and self.events[k] < self.events[chosen]:
+                chosen = k
+        return self.places[chosen]
 
-    cdef double evaluate(self, const double* traits) noexcept nogil:
-        """Division by zero gives 1, and a result that is not a number counts as the highest."""
+    cdef double* evaluate(self, double time, double mean_duration) noexcept nogil:
+        """The rule's value for each of `events`. Each step of the program works on a whole column of them."""
+        cdef int count = self.events.size()
         cdef double* top = self.stack.data()
-        cdef double a, b
         for step in self.program:
-            if step.code < ADD or step.code == NUMBER:
-                top += 1
-                top[0] = step.number if step.code == NUMBER else traits[<int>step.code]
+            if step.code == NUMBER or step.code == TIME or step.code == MEAN_DURATION:
+                top += count
+                number = step.number if step.code == NUMBER else time if step.code == TIME else mean_duration
+                fill(top, top + count, number)
+            elif step.code < ADD:
+                top += count
+                for k in range(count):
+                    top[k] = self.terminal(step.code, self.events[k], time)
             elif step.code >= EXPONENTIAL:
-                top[0] = exp(top[0]) if step.code == EXPONENTIAL else sqrt(fabs(top[0]))
+                for k in range(count):
+                    top[k] = exp(top[k]) if step.code == EXPONENTIAL else sqrt(fabs(top[k]))
             else:
-                top -= 1
-                a, b = top[0], top[1]
-                top[0] = (
-                    a + b if step.code == ADD else a - b if step.code == SUBTRACT else a * b if step.code == MULTIPLY
-                    else (a / b if b else 1) if step.code == DIVIDE else min(a, b) if step.code == MINIMUM
-                    else max(a, b)
-                )
-        return top[0] if top[0] == top[0] else INFINITY
+                top -= count
+                combine(step.code, top, top + count, count)
+        for k in range(count):
+            top[k] = top[k] if top[k] == top[k] else INFINITY  # what is not a number comes last
+        return top
+
+    cdef inline double terminal(self, Code code, int event, double time) noexcept nogil:
+        cdef double free = 0
+        if code == DURATION:
+            return self.builder.lengths[event]
+        if code == SLACK:
+            return self.traits[event].of[<int>DUE] - self.builder.lengths[event] - time
+        if code != FREE:
+            return self.traits[event].of[<int>code]
+        for need in self.builder.needs[event].data()[:self.builder.needs[event].size()]:
+            capacity = max(self.builder.capacities[need.resource], 1)
+            free += self.builder.free_capacity(need.resource, <Value>time) / <double>capacity
+        return free
+
+
+cdef inline void combine(Code code, double* a, const double* b, int count) noexcept nogil:
+    """Division by zero gives 1."""
+    if code == ADD or code == SUBTRACT:
+        for k in range(count):
+            a[k] += b[k] * (1 if code == ADD else -1)
+    elif code == MULTIPLY:
+        for k in range(count):
+            a[k] *= b[k]
+    elif code == DIVIDE:
+        for k in range(count):
+            a[k] = a[k] / b[k] if b[k] else 1
+    else:
+        for k in range(count):
+            a[k] = min(a[k], b[k]) if code == MINIMUM else max(a[k], b[k])
 
 
 cdef void read_due_dates(Dispatcher self, Wiring wiring):

@@ -259,6 +259,8 @@ cdef class RuinAndRecreate(RouteSearch):
                 key += min(self.routes.cost(depot, node), self.routes.cost(node, depot)) * (1 if order == 10 else -1)
             self.queue.push_back(pair[double, int](key, node))
         sort(self.queue.begin(), self.queue.end())
+        if self.steps == 1:
+            self.chain_queue()
         self.absent.clear()
         for entry in self.queue:
             before = self.best_place(entry.second)
@@ -267,6 +269,16 @@ cdef class RuinAndRecreate(RouteSearch):
             else:
                 self.put_in(entry.second, before)
                 self.history.push_back(pair[int, int](entry.second, entry.second))
+
+    cdef void chain_queue(self) noexcept nogil:
+        """Each stop follows its nearest, so that the first routes fill up with neighbours and not with strays."""
+        cdef pair[double, int]* queue = self.queue.data()
+        for k in range(1, self.queue.size()):
+            nearest, last = k, queue[k - 1].second
+            for other in range(k + 1, self.queue.size()):
+                if self.routes.cost(last, queue[other].second) < self.routes.cost(last, queue[nearest].second):
+                    nearest = other
+            queue[k].second, queue[nearest].second = queue[nearest].second, queue[k].second
 
     cdef int best_place(self, int node) noexcept nogil:
         """NONE if it is best left out."""
