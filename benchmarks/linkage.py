@@ -16,7 +16,7 @@ from joblib import Parallel, delayed
 from timing import HERE, flatten, print_table
 
 from fzn_genet.core.options import OPTIONS
-from fzn_genet.flatzinc.reader import read
+from fzn_genet.flatzinc.reader import parse
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.search.gomea import Gomea
 
@@ -38,7 +38,7 @@ def race(advance, seconds, evaluations):
 
 
 def mixing(flatzinc, linkage, polishes, seed, *limits):
-    model = presolve(read(flatzinc).model, flatzinc.name).model
+    model = presolve(parse(flatzinc.read_bytes(), flatzinc.name).model, flatzinc.name).model
     engine, costs = Gomea(make_plan(model), seed, linkage, polishes), [float("inf")]
 
     def advance():

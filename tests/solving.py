@@ -12,6 +12,10 @@ from fzn_genet.portfolio.solving import Solving
 randoms = strategies.integers(0, 2**32).map(Random)
 
 
+def read(path):
+    return parse(path.read_bytes(), path.name)
+
+
 def solve(flatzinc, **options):
     """The verdict, and the solutions in the order in which they were found."""
     instance = parse(flatzinc.encode(), "test.fzn")

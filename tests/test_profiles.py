@@ -10,10 +10,10 @@ import pytest
 from commands import EXAMPLES, FZN_GENET, GENET, example, flatten, minizinc, run, write
 from hypothesis import given, settings
 from scipy import stats
-from solving import randoms
+from solving import randoms, read
 
 from fzn_genet.core.errors import GenetError
-from fzn_genet.flatzinc.reader import parse, read
+from fzn_genet.flatzinc.reader import parse
 from fzn_genet.learning.programs import grow, offspring, prunings
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.presolve.schedules import find_schedule

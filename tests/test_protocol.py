@@ -171,4 +171,4 @@ def test_doctor_spots_a_stale_registration(registered):
 def test_options_page_follows_the_declarations():
     page = (EXAMPLES.parent / "docs" / "usage.md").read_text()
     for choice in OPTIONS.values():
-        assert f"| `{choice.flag}` | {', '.join(choice.values)} | {choice.help} |" in page
+        assert f"| `{choice.flag}` | {', '.join(choice.values) or 'text'} | {choice.help} |" in page

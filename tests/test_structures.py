@@ -4,9 +4,8 @@ import pytest
 from commands import example, flatten, minizinc
 from hypothesis import given, settings
 from random_data import draw_data
-from solving import randoms
+from solving import randoms, read
 
-from fzn_genet.flatzinc.reader import read
 from fzn_genet.model.meaning import find_fault
 from fzn_genet.portfolio.structures import recognise
 from fzn_genet.presolve.passes import make_plan, presolve

@@ -34,10 +34,6 @@ class Instance:
         return -cost if self.maximises else cost
 
 
-def read(path: Path) -> Instance:
-    return parse(load(path), str(path))
-
-
 def load(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_FILE:

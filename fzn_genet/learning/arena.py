@@ -12,6 +12,7 @@ from fzn_genet.learning.slga import Space
 from fzn_genet.learning.study import Study
 
 START_UP = 0.03  # seconds that a run takes before its own clock starts
+LEFT_OUT = 0.8  # of the loading time
 HOPELESS = 2.5  # times the quickest finish on an instance, after which a run is cut off
 PATIENCE = 0.02  # what a second counts for in a primal integral even when the best is already found
 
@@ -21,6 +22,7 @@ class Arena:
         self.study, self.space, self.limit = study, space, limit
         self.outcomes: dict[Case, dict[tuple[Genome, int], Outcome]] = defaultdict(dict)
         self.quickest: dict[Case, float] = {}
+        self.loading: dict[Case, float] = {}  # the least that any run has needed
         self.best: dict[Case, int] = {}
 
     def run(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int, *, caps: bool = True) -> None:
@@ -32,6 +34,7 @@ class Arena:
             self.outcomes[case][genome, seed] = outcome
             if outcome.finished:
                 self.quickest[case] = min(outcome.seconds, self.quickest.get(case, self.limit))
+                self.loading[case] = min(outcome.loading, self.loading.get(case, self.limit))
             for _, cost in outcome.trace[-1:]:
                 self.best[case] = min(cost, self.best.get(case, cost))
 
@@ -39,13 +42,16 @@ class Arena:
         return round(min(self.limit, HOPELESS * self.quickest.get(case, self.limit) + 0.1), 2)
 
     def seconds(self, genome: Genome, case: Case, seed: int) -> float:
-        """The time to finish, or the primal integral on an instance that no run has finished."""
+        """The time to finish, or the primal integral on an instance that no run has finished.
+
+        Most of the loading is left out. No setting saves it, and it hides on a small instance what a large one gains.
+        """
         outcome = self.outcomes[case][genome, seed]
         area = outcome.area(self.best.get(case))
         if case not in self.quickest:
             return START_UP + area + PATIENCE * outcome.seconds
         if outcome.finished:
-            return START_UP + outcome.seconds
+            return START_UP + outcome.seconds - LEFT_OUT * self.loading[case]
         default = self.outcomes[case].get((self.space.default, seed), outcome)  # a run cut short is no better than that
         return max(outcome.seconds, default.seconds) * (2 + area / outcome.seconds)
 

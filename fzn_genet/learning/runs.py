@@ -28,6 +28,7 @@ class Outcome(Struct):
     seconds: float  # the whole limit, if it did not finish
     finished: bool
     trace: list[tuple[float, int]]  # when each better cost came
+    loading: float = 0  # seconds before the search proper
 
     def area(self, best: int | None) -> float:
         """The primal integral, in seconds."""
@@ -50,7 +51,8 @@ def solve(case: Case, options: dict[str, str], limit: float, seed: int) -> Outco
     trace = [(float(at), -int(objective) if case.maximises else int(objective)) for at, objective in found]
     ending = re.search(r"(\S+) s  the search ended because (.*)", log)
     if ending and ending[2] in FINISHES:
-        return Outcome(float(ending[1]), True, trace)
+        starts = re.findall(r"(\S+) s  handed over", log) or re.findall(r"(\S+) s  presolved", log)
+        return Outcome(float(ending[1]), True, trace, float(starts[0]))
     return Outcome(limit, False, trace)
 
 

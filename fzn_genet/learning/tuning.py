@@ -30,6 +30,7 @@ SURVEY, LEARNING, SEARCH = 0.15, 0.4, 0.78  # shares of the budget by which each
 FEW = 3  # instances in each of the two stages, when there is no filter
 MANY, MOST = 12, 32  # instances from which a filter is used, and that are used at all
 FILTER_SIZE = 5
+TRIVIAL = 0.1  # seconds of search
 LEAST_GAIN, DOUBT = 0.05, 0.1  # for keeping a winner: its gain, and the chance of so much by luck
 
 
@@ -153,6 +154,11 @@ class Tuner:
         """Its speed-up on new seeds, and on instances that were held back if there are any; 1 if that is in doubt."""
         self.study.show("confirming")
         cases, default, gains = self.unseen or self.large, self.arena.space.default, list[float]()
+        if fmean(self.arena.seconds(default, case, self.seed) for case in cases) < TRIVIAL:
+            self.study.say(
+                "the defaults solve these instances at once, which says nothing of larger ones; add harder ones"
+            )
+            return 1.0
         seed = self.seed + 1000
         while winner != default and (len(gains) < 3 or (len(gains) < 18 and self.study.progress < 0.97)):
             seed += 1

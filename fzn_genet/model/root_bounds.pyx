@@ -15,9 +15,6 @@ cdef class RootBounds:
     def __len__(self):
         return self.raised.size()
 
-    def set_floor(self, int var, Value bound):
-        self.lift(2 * var, bound)
-
     cdef void lift(self, int side, Value bound) noexcept:
         if bound <= self.lower[side]:
             return

@@ -42,8 +42,7 @@ class Delegation:
     def run(self) -> bool:
         """Returns whether it has ended with a proof that cannot be trusted."""
         stage = self.stage
-        if stage.finished.is_set():
-            self.children.interrupt()
+        if stage.finished.is_set() and not stage.assumes_bounds:  # or else the next stage must wait for the files
             return False
         handover = self.loading.result()
         completion = Completion(stage.model, handover.variables)

@@ -51,7 +51,7 @@ class Worker:
         self.checking_work = max(len(stage.model), stage.model.size - stage.model.choices)
         self.next_exchange = FIRST_EXCHANGE
 
-    def run(self, until: Callable[[], bool] = bool) -> None:
+    def run(self, until: Callable[[], bool] = lambda: False) -> None:
         while not self.stage.finished.is_set() and not until():
             ready = [m for m in self.members if not m.retired and (self.stage.best or not m.entry.needs_solution)]
             if not ready:

@@ -8,7 +8,11 @@ from fzn_genet.profile.format import STORED, Profile
 def describe(profile: Profile) -> Iterator[str]:
     yield f"For {profile.family.model}, whose goal is to {profile.family.goal}."
     if tuning := profile.tuning:
-        gain = f"{tuning.speedup:g} times as fast as" if tuning.speedup > 1 else "none was surely faster than"
+        gain = (
+            f"the search is {tuning.speedup:g} times as fast as with"
+            if tuning.speedup > 1
+            else "none was surely faster than"
+        )
         yield f"Settings, tuned on {tuning.instances} instances: {gain} the defaults."
         yield from (f"  --{key} {value}: {STORED[key].help}" for key, value in tuning.settings.items())
     if bounds := profile.bounds:

@@ -1,4 +1,4 @@
-"""Builds a schedule by a priority rule: of the tasks that can start soonest, the one with the lowest value goes next."""
+"""Builds a schedule by a priority rule: of the tasks that can start soonest, the lowest value goes next."""
 from cython cimport final
 from libc.math cimport INFINITY, exp, fabs, sqrt
 from libcpp.algorithm cimport fill
