@@ -54,6 +54,8 @@ class Session:
             end = monotonic() + GRACE
             while not self.outcome and monotonic() < end:
                 self.receive(end - monotonic())
+            if isinstance(self.outcome, DelegateFailure):  # the signal reached it too, and Chuffed then fails
+                self.outcome = Verdict.STOPPED
         self.finish(reason)
 
     def solve(self) -> None:

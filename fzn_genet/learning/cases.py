@@ -2,13 +2,11 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from joblib import Parallel, delayed
+from threading import get_ident
 
 from fzn_genet.core.errors import GenetError
 from fzn_genet.core.installation import configuration, minizinc
@@ -43,33 +41,25 @@ def data_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def flatten_all(
-    model: Path, files: Sequence[Path], jobs: int, say: Callable[[str], None]
-) -> Iterable[tuple[Case, Family] | None]:
-    """None for an instance that is skipped."""
-    with TemporaryDirectory() as folder:
-        solver = Path(folder, "genet.msc")
-        solver.write_text(json.dumps(configuration()), encoding="utf-8")
-        minizinc("--model-check-only", "--solver", str(solver), str(model.resolve()))
-        calls = (delayed(flatten)(solver, model, data, Path(folder, f"{n}.fzn")) for n, data in enumerate(files))
-        for data, result in zip(files, Parallel(jobs, prefer="threads", return_as="generator")(calls), strict=True):
-            if isinstance(result, GenetError):
-                say(f"skipped {data}: {result}")
-            yield None if isinstance(result, GenetError) else result
+class Flattener:
+    """With a solver configuration of its own, so that Genet need not be registered."""
 
+    def __init__(self, model: Path, folder: Path) -> None:
+        self.model, self.folder, self.solver = model.resolve(), folder, folder / "genet.msc"
+        self.solver.write_text(json.dumps(configuration()), encoding="utf-8")
+        minizinc("--model-check-only", "--solver", str(self.solver), str(self.model))
 
-def flatten(solver: Path, model: Path, data: Path, target: Path) -> tuple[Case, Family] | GenetError:
-    files = [str(model.resolve()), "-d", str(data.resolve())]
-    try:
-        minizinc("-c", "--solver", str(solver), "--no-output-ozn", "--fzn", str(target), *files)
-        source = load(target)
-        instance = parse(source, "its FlatZinc")
-    except GenetError as error:
-        return error
-    finally:
-        target.unlink(missing_ok=True)
-    if instance.model.infeasible or (not instance.model.output_variables and not instance.optimises):
-        return GenetError("MiniZinc settles it without a solver")
-    digest = blake2b(source, digest_size=12).hexdigest()
-    case = Case(data, digest, len(source), instance.maximises, zlib.compress(source, 1))
-    return case, Family(model.name, instance.goal, instance.names, instance.predicates)
+    def flatten(self, data: Path) -> tuple[Case, Family] | GenetError:
+        target = self.folder / f"{get_ident()}.fzn"
+        files = ["--fzn", str(target), str(self.model), "-d", str(data.resolve())]
+        try:
+            minizinc("-c", "--solver", str(self.solver), "--no-output-ozn", *files)
+            source = load(target)
+            instance = parse(source, "its FlatZinc")
+        except GenetError as error:
+            return error
+        if instance.model.infeasible or (not instance.model.output_variables and not instance.optimises):
+            return GenetError("MiniZinc settles it without a solver")
+        digest = blake2b(source, digest_size=12).hexdigest()
+        case = Case(data, digest, len(source), instance.maximises, zlib.compress(source, 1))
+        return case, Family(self.model.name, instance.goal, instance.names, instance.predicates)

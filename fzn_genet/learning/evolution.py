@@ -28,7 +28,7 @@ FILTER_SIZE = 5
 FILTER_RULES = 200  # that are bred plainly first, and then choose the filter
 MOST_TRAINING, MOST_SMALL = 100, 1000  # instances
 PAIRS = 10  # in one trial
-SEARCH = 0.93  # of the budget
+LOADING, SEARCH = 0.15, 0.93  # of the budget
 
 
 def evolve(
@@ -44,8 +44,8 @@ def evolve(
     effort, small = effort or Effort(), list(small)
     with Study("evolve", model, profile, effort) as study:
         random = Random(effort.seed)
-        candidates = scheduled(study, study.load(small), MOST_SMALL, random) if small else []
-        cases = scheduled(study, study.load(data), MOST_TRAINING, random)
+        candidates = scheduled(study, small, MOST_SMALL, random) if small else []
+        cases = scheduled(study, data, MOST_TRAINING, random)
         unseen = cases[2::5] if len(cases) >= 20 else []
         training = [case for case in cases if case not in unseen]
         evolution = Evolution(study, training, random)
@@ -56,7 +56,9 @@ def evolve(
         return saved
 
 
-def scheduled(study: Study, cases: list[Case], most: int, random: Random) -> list[Case]:
+def scheduled(study: Study, data: Iterable[Path], most: int, random: Random) -> list[Case]:
+    end = study.progress + LOADING
+    cases = study.load(data, lambda count: count >= most or study.progress > end)
     cases = sorted(random.sample(cases, min(len(cases), most)), key=lambda case: case.size)
     marks = study.map(has_schedule, [(cases,)], list[bool], "processes")[0]
     if not any(marks):

@@ -7,6 +7,8 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -16,10 +18,11 @@ from tqdm import tqdm
 
 from fzn_genet import __version__
 from fzn_genet.core.errors import GenetError
-from fzn_genet.learning.cases import Case, data_files, flatten_all
-from fzn_genet.profile.format import Profile, open_profile, read_profile, write_profile
+from fzn_genet.learning.cases import Case, Flattener, data_files
+from fzn_genet.profile.format import Family, Profile, open_profile, read_profile, write_profile
 
 Result = TypeVar("Result")
+BATCH = 16  # trials for each job between looks at the budget
 
 
 @dataclass(frozen=True)
@@ -92,12 +95,21 @@ class Study(ExitStack):
         if not self.effort.quiet:
             tqdm.write(message, file=sys.stderr)
 
-    def load(self, data: Iterable[Path]) -> list[Case]:
-        """The distinct instances that flatten, smallest first."""
-        files, found = data_files(data), []
-        with parallel_config(backend="threading"):
-            for result in flatten_all(self.model, files, self.local_jobs, self.say):
-                found += [result] if result else []
+    def load(self, data: Iterable[Path], is_enough: Callable[[int], bool] = lambda _: False) -> list[Case]:
+        """The distinct instances that flatten, smallest first. They are taken in random order until there are enough."""
+        files, found = data_files(data), list[tuple[Case, Family]]()
+        Random(self.effort.seed).shuffle(files)
+        with TemporaryDirectory() as folder, parallel_config(backend="threading"):
+            flatten = delayed(Flattener(self.model, Path(folder)).flatten)
+            for first in range(0, len(files), BATCH * self.local_jobs):
+                if found and is_enough(len(found)):
+                    break
+                batch = files[first : first + BATCH * self.local_jobs]
+                for file, result in zip(batch, Parallel(self.local_jobs)(map(flatten, batch)), strict=True):
+                    if isinstance(result, GenetError):
+                        self.say(f"skipped {file}: {result}")
+                    else:
+                        found.append(result)
                 self.show(f"flattened {len(found)} of {len(files)}")
         if not found:
             raise GenetError("no instance could be used" if files else "no .dzn or .json file was found")

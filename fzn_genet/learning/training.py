@@ -1,6 +1,7 @@
 """`genet train`: learns to estimate a model's objective from instances whose values are known or can be found."""
 
 from collections.abc import Iterable, Sequence
+from math import floor, log2
 from pathlib import Path
 
 from fzn_genet.core.errors import GenetError
@@ -14,7 +15,7 @@ from fzn_genet.learning.study import Effort, Study
 from fzn_genet.profile.bounds import Sighting
 from fzn_genet.profile.format import Profile
 
-LABELLING = 0.6  # of the budget
+LOADING, LABELLING = 0.15, 0.85  # shares of the budget by which they end; a probe takes a few times a flattening
 
 
 def train(
@@ -36,7 +37,7 @@ def train(
     require(len(files), risk)
     known = read_labels(labels, files) if labels else {}
     with Study("train", model, profile, effort) as study:
-        cases = study.load(files)
+        cases = study.load(files, lambda count: count >= 2 * instances_needed(risk) and study.progress > LOADING)
         if study.family.goal == "satisfy":
             raise GenetError(f"{model} has no objective to learn")
         study.show("probing")
@@ -67,7 +68,8 @@ def find_costs(
     """The best of what the table says, what the probe found, and what a longer run finds."""
     found = {case: [each.cost] * int(each.features["probe has solution"]) for case, each in sightings.items()}
     unsolved = [case for case, each in sightings.items() if case.path not in known and each.bound < each.cost]
-    limit = limit or round(min(max(LABELLING * study.effort.budget * study.jobs / max(len(unsolved), 1), 1), 600), 1)
+    share = (LABELLING - study.progress) * study.effort.budget * study.jobs / max(len(unsolved), 1)
+    limit = limit or 2.0 ** floor(log2(max(share, 1)))  # rounded, so that a resumed run comes to the same
     study.show("solving")
     outcomes = study.map(solve, [(case, {}, limit, study.effort.seed) for case in unsolved], Outcome, "threads")
     for case, outcome in zip(unsolved, outcomes, strict=True):

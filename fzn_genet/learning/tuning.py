@@ -48,7 +48,7 @@ def tune(
     """`delegate` fixes the backend, with "none" for Genet's own. `genes` limits the options that are tried."""
     effort, space = effort or Effort(), make_space(delegate, genes)
     with Study("tune", model, profile, effort) as study:
-        cases = study.load(data)
+        cases = study.load(data, lambda count: count >= MOST or study.progress > SURVEY)
         limit = trial_time or round(min(max(effort.budget * study.jobs / 100, 1), 60), 1)
         tuner = Tuner(study, Arena(study, space, limit), cases)
         winner = tuner.choose(tuner.search(tuner.learn(start)))
