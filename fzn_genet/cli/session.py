@@ -18,6 +18,7 @@ POLL = 0.02  # seconds between looks at the clock and the parent process
 GRACE = 0.03  # seconds for the workers to hand in their last slice
 DRIVER_SPEED = 1e6  # bytes of solutions a second that MiniZinc digests without slowing the search
 BACKLOG = 1000  # solutions that may wait for a slow reader before the search waits too
+ENDINGS = (Verdict, BaseException)
 LAST_LINES = {
     Verdict.OPTIMAL: "==========",
     Verdict.ALL_FOUND: "==========",
@@ -98,7 +99,7 @@ class Session:
             return None
         if isinstance(event, str):
             return event
-        if isinstance(event, Verdict | BaseException):
+        if isinstance(event, ENDINGS):
             self.outcome = Verdict.STOPPED if isinstance(event, Stopped) else event
         else:
             self.unprinted = event

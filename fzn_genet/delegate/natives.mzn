@@ -1,23 +1,6 @@
 % Genet's predicates in terms of the standard globals, so that a delegate's own library can take them.
+% A paragraph is left out if none of its predicates is called, which makes compiling quicker.
 % Files are included singly, because globals.mzn does not compile with MiniZinc 2.6 and Gecode 6.2.
-include "all_different.mzn";
-include "alldifferent_except.mzn";
-include "bin_packing_load.mzn";
-include "circuit.mzn";
-include "count_eq.mzn";
-include "cumulative.mzn";
-include "diffn.mzn";
-include "disjunctive_strict.mzn";
-include "global_cardinality.mzn";
-include "increasing.mzn";
-include "inverse.mzn";
-include "lex_less.mzn";
-include "lex_lesseq.mzn";
-include "nvalue.mzn";
-include "regular.mzn";
-include "subcircuit.mzn";
-include "table.mzn";
-include "value_precede_chain.mzn";
 
 bool: genet_obeys_symmetry;
 
@@ -28,25 +11,32 @@ test genet_is_true(var bool: b) = if is_fixed(b) then fix(b) else false endif;
 
 predicate genet_symmetry(var bool: holds) = genet_obeys_symmetry -> holds;
 
+include "all_different.mzn";
+include "alldifferent_except.mzn";
 predicate genet_all_different(array[int] of var int: x, set of int: except) =
   if card(except) = 0 then all_different(x) else alldifferent_except(x, except) endif;
 
+include "circuit.mzn";
 predicate genet_circuit(array[int] of var int: x, int: first) =
   if length(x) = 0 then true else circuit([node - first + 1 | node in x]) endif;
 
+include "subcircuit.mzn";
 predicate genet_subcircuit(array[int] of var int: x, int: first) =
   if length(x) = 0 then true else subcircuit([node - first + 1 | node in x]) endif;
 
+include "inverse.mzn";
 predicate genet_inverse(array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first) =
   if length(f) + length(g) = 0 then true
   else inverse([j - g_first + 1 | j in f], [i - f_first + 1 | i in g]) endif;
 
+include "table.mzn";
 predicate genet_table(array[int] of var int: x, array[int] of int: tuples) =
   if length(x) = 0 then true
   elseif length(tuples) = 0 then false
   elseif length(x) = 1 then x[1] in array2set(tuples)
   else table(x, array2d(1..length(tuples) div length(x), index_set(x), tuples)) endif;
 
+include "regular.mzn";
 predicate genet_regular(array[int] of var int: x, int: first_symbol, int: symbols, array[int] of int: transitions,
                         int: start, set of int: accepting) =
   let { int: states = length(transitions) div symbols; } in
@@ -56,6 +46,8 @@ predicate genet_regular(array[int] of var int: x, int: first_symbol, int: symbol
   else regular([symbol - first_symbol + 1 | symbol in x], states, symbols, array2d(1..states, 1..symbols, transitions),
                start, accepting intersect 1..states) endif;
 
+include "bin_packing_load.mzn";
+include "global_cardinality.mzn";
 predicate genet_loads(array[int] of var int: x, array[int] of int: weights, array[int] of int: values,
                       array[int] of var int: loads) =
   if length(x) = 0 \/ length(values) = 0 then
@@ -69,11 +61,14 @@ predicate genet_loads(array[int] of var int: x, array[int] of int: weights, arra
     forall (j in index_set(values)) (loads[j] = sum (i in index_set(x)) (weights[i] * (x[i] = values[j])))
   endif;
 
+include "count_eq.mzn";
 predicate genet_count(array[int] of var int: x, var int: value, var int: total) = count_eq(x, value, total);
 
+include "nvalue.mzn";
 predicate genet_nvalue(array[int] of var int: x, var int: total) =
   if length(x) = 0 then total = 0 else nvalue(total, x) endif;
 
+include "cumulative.mzn";
 % Gecode 6.2 fails on a demand above the capacity even if the task takes no time, so such a demand is switched off.
 predicate genet_cumulative(array[int] of var int: starts, array[int] of var int: durations,
                            array[int] of var int: demands, var int: capacity) =
@@ -82,6 +77,8 @@ predicate genet_cumulative(array[int] of var int: starts, array[int] of var int:
     if lb(durations[i]) <= 0 /\ ub(demands[i]) > lb(capacity) then demands[i] * (durations[i] > 0) else demands[i] endif
   | i in index_set(starts)], capacity);
 
+include "cumulative.mzn";
+include "disjunctive_strict.mzn";
 predicate genet_disjunctive(array[int] of var int: starts, array[int] of var int: durations,
                             array[int] of var bool: present) =
   forall (duration in durations) (duration >= 0) /\
@@ -94,6 +91,7 @@ predicate genet_disjunctive(array[int] of var int: starts, array[int] of var int
     )
   endif;
 
+include "diffn.mzn";
 predicate genet_diffn(array[int] of var int: x, array[int] of var int: y, array[int] of var int: dx,
                       array[int] of var int: dy) =
   if length(x) > 1 /\ forall (size in dx ++ dy) (lb(size) > 0) then
@@ -115,6 +113,8 @@ predicate genet_element_2d(var int: row, int: first_row, var int: column, int: f
 predicate genet_if_then_else(array[int] of var bool: conditions, array[int] of var int: branches, var int: result) =
   if_then_else(conditions, branches, result);
 
+include "lex_less.mzn";
+include "lex_lesseq.mzn";
 predicate genet_lex(array[int] of var int: x, array[int] of var int: y, bool: strict, var bool: holds) =
   if genet_is_true(holds) then
     if strict then lex_less(x, y) else lex_lesseq(x, y) endif
@@ -124,10 +124,12 @@ predicate genet_lex(array[int] of var int: x, array[int] of var int: y, bool: st
     forall (i in 1..n) (rest[i] = (x[i] < y[i] \/ x[i] = y[i] /\ rest[i + 1]))
   endif;
 
+include "increasing.mzn";
 predicate genet_increasing(array[int] of var int: x, bool: strict, var bool: holds) =
   if genet_is_true(holds) /\ not strict then increasing(x)
   else holds = forall (i in 2..length(x)) (x[i - 1] + strict <= x[i]) endif;
 
+include "value_precede_chain.mzn";
 predicate genet_precede(array[int] of int: chain, array[int] of var int: x, var bool: holds) =
   if length(chain) < 2 \/ length(x) = 0 then
     holds
@@ -155,7 +157,6 @@ predicate genet_set_order(var set of int: x, var set of int: y, bool: strict, va
               elseif values[i] in x then exists (j in i + 1..n) (values[j] in y)
               else not exists (j in i + 1..n) (values[j] in x) endif
   );
-
 predicate genet_set_le(var set of int: x, var set of int: y) = genet_set_order(x, y, false, true);
 predicate genet_set_lt(var set of int: x, var set of int: y) = genet_set_order(x, y, true, true);
 predicate genet_set_le_reif(var set of int: x, var set of int: y, var bool: b) = genet_set_order(x, y, false, b);

@@ -50,6 +50,7 @@ class Transcript:
         self.heads: list[str] = []
         self.symmetries: list[str] = []
         self.constraints: list[str] = []
+        self.predicates: set[str] = set()
         self.solve = ""
         for item in map(str.strip, self.code.split(";")):
             if re.match(r"constraint\b", item):
@@ -62,7 +63,8 @@ class Transcript:
     def add_constraint(self, item: str) -> None:
         call, mark, notes = REDEFINED.sub("constraint genet_", item).partition("::")
         strength = "".join(STRENGTH.findall(mark + notes)) if notes else ""
-        predicate = call.partition("(")[0]
+        predicate = call.partition("(")[0].split()[-1]
+        self.predicates.add(predicate)
         if "genet_" in predicate and self.settings.propagation != "model":
             strength = f"::{self.settings.propagation}"
         (self.symmetries if "genet_symmetry" in predicate else self.constraints).append(call + strength)
@@ -80,10 +82,9 @@ class Transcript:
 
     def text(self, extras: list[str], *, obeys_symmetry: bool = True, decisions: str = "") -> bytes:
         """What is known early is stated early, so that MiniZinc can use it: a symmetry that holds is not reified."""
-        natives = (Path(__file__).parent / "natives.mzn").read_text(encoding="utf-8")
         symmetry = f"genet_obeys_symmetry = {str(obeys_symmetry).lower()}"
         items = [symmetry, *self.heads, *extras, *self.symmetries, *self.constraints, self.solve_item(decisions), ""]
-        return (natives + ";\n".join(items)).encode()
+        return (definitions(self.predicates) + ";\n".join(items)).encode()
 
     def solve_item(self, decisions: str) -> str:
         """Without the modeller's own annotations, whose declarations FlatZinc lacks; and with the chosen search."""
@@ -104,6 +105,13 @@ class Transcript:
         if value != "model":
             text = re.sub(rf"\b{VALUE_CHOICE}\b", f"indomain_{value}", text)
         return f"solve{text} {''.join(goal)}"
+
+
+def definitions(called: set[str]) -> str:
+    paragraphs = (Path(__file__).parent / "natives.mzn").read_text(encoding="utf-8").split("\n\n")
+    defined = [re.findall(r"(?m)^predicate (\w+)", paragraph) for paragraph in paragraphs]
+    pairs = zip(paragraphs, defined, strict=True)
+    return "".join(f"{paragraph}\n" for paragraph, names in pairs if not names or called.intersection(names))
 
 
 def plain(match: re.Match[str]) -> str:

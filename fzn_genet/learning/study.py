@@ -96,7 +96,7 @@ class Study(ExitStack):
             tqdm.write(message, file=sys.stderr)
 
     def load(self, data: Iterable[Path], is_enough: Callable[[int], bool] = lambda _: False) -> list[Case]:
-        """The distinct instances that flatten, smallest first. They are taken in random order until there are enough."""
+        """The distinct instances that flatten, smallest first. They are drawn at random until there are enough."""
         files, found = data_files(data), list[tuple[Case, Family]]()
         Random(self.effort.seed).shuffle(files)
         with TemporaryDirectory() as folder, parallel_config(backend="threading"):

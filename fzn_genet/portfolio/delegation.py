@@ -40,11 +40,22 @@ class Delegation:
         return self.loading.done() and (has_stalled or monotonic() > self.began + HEAD_START * self.limit)
 
     def run(self) -> bool:
-        """Returns whether it has ended with a proof that cannot be trusted."""
+        """Returns whether it has given out on a model whose numbers may pass its range."""
         stage = self.stage
         if stage.finished.is_set() and not stage.assumes_bounds:  # or else the next stage must wait for the files
             return False
         handover = self.loading.result()
+        try:
+            return self.pursue(handover) and not handover.is_in_range
+        except DelegateFailure as failure:
+            if handover.is_in_range:
+                raise
+            stage.log(str(failure))
+            return True
+
+    def pursue(self, handover: Handover) -> bool:
+        """Returns whether the delegate has finished."""
+        stage = self.stage
         completion = Completion(stage.model, handover.variables)
         low, estimate = None, stage.estimate
         while not stage.finished.is_set():
@@ -63,7 +74,7 @@ class Delegation:
             else:
                 if is_proof:
                     stage.refute()
-                return is_complete and not is_proof
+                return is_complete
         return False
 
     def cost_to_reach(self) -> int | None:

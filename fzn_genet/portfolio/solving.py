@@ -74,7 +74,7 @@ class Solving:
                 worker.run(until=lambda: delegation.is_due(worker))
             if not delegation.run():
                 return
-            self.log(f"the model's numbers may pass {delegation.backend.name}'s range, so Genet makes the proof itself")
+            self.log(f"the model's numbers may pass {delegation.backend.name}'s range, so Genet goes on by itself")
         engine = "auto" if delegation else self.settings.engine
         first = probe if probe and engine == "auto" else self.hire(stage, 0, engine)
         workers = [first, *(self.hire(stage, number, engine) for number in range(1, self.settings.threads))]
