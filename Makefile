@@ -16,7 +16,7 @@ test: .venv/built
 lint: .venv/built
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint fzn_genet
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint fzn_genet benchmarks
 	$(BIN)/mypy
 
 # The tests again, on a build in which every vector access is checked.

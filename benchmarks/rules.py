@@ -7,23 +7,17 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import click
-from filters import compare_filters
+from rule_filters import classical_rows, filters_of_rules, mean_cost
 from scipy.stats import mannwhitneyu
 from timing import HERE, print_table
 
-from fzn_genet.learning.evolution import CLASSICAL, Evolution
-from fzn_genet.learning.rule_trials import cost_table
+from fzn_genet.learning.evolution import Evolution
 from fzn_genet.learning.study import Effort, Study
-from fzn_genet.profile.rules import parse_rule
 
 sys.path.append(str(HERE.parent / "examples"))
 from tardiness_data import write
 
 MODEL = HERE.parent / "examples" / "tardiness.mzn"
-
-
-def mean_cost(program, cases):
-    return sum(cost_table([program], cases)[0]) / len(cases)
 
 
 def leaders(folder, training, small, brood, seconds, seed):
@@ -49,10 +43,8 @@ def main(seconds, seeds, tests):
         with Study("load", MODEL, folder / "rules", Effort(quiet=True)) as study:
             sets = {"training": (50, 60, 10, 1), "small": (1000, 10, 3, 2), "tests": (tests, 60, 10, 3)}
             training, small, unseen = (study.load(write(folder / key, *shape)) for key, shape in sets.items())
-            evolution = Evolution(study, training, Random(0))
-            rules = dict(child for _ in range(30) for child in evolution.generation([], 1))
-        compare_filters(list(rules)[:600], cost_table(list(rules.values())[:600], small), splits=5)
-        rows = [[name, f"{mean_cost(parse_rule(formula), unseen):.1f}", ""] for name, formula in CLASSICAL.items()]
+            filters_of_rules(study, training, small)
+        rows = [[*row, ""] for row in classical_rows(unseen)]
         costs = {}
         for label, brood in (("GP", 1), ("SM-GP", 50)):
             runs = [leaders(folder, training, small, brood, seconds, seed) for seed in range(seeds)]

@@ -18,13 +18,14 @@ from fzn_genet.learning.tuning import tune
 @click.option("--large", type=Path, multiple=True)
 @click.option("--backend", "backends", multiple=True, default=("none", "gecode", "chuffed"))
 @click.option("--budget", default=60.0, show_default=True)
+@click.option("--jobs", type=int)
 @click.option("--limit", default=10.0, show_default=True, help="A run that does not finish counts as this")
 @click.option("--seeds", default=1, show_default=True)
-def main(model, small, large, backends, budget, limit, seeds):
+def main(model, small, large, backends, budget, jobs, limit, seeds):
     rows = []
     for backend in backends:
         with TemporaryDirectory() as folder:
-            effort, path = Effort(budget, quiet=True), Path(folder, "profile.json")
+            effort, path = Effort(budget, jobs, quiet=True), Path(folder, "profile.json")
             tuning = tune(model, small, path, effort, delegate=backend).tuning
             with Study("time", model, path, effort) as study:
                 cases, settings = study.load(large), ({"delegate": backend}, tuning.options())
