@@ -43,7 +43,10 @@ def classical_rows(cases):
 @click.option("--profile", type=Path, required=True)
 @click.option("--budget", default=30.0, show_default=True)
 def main(model, large, small, profile, budget):
-    large, small = Random(1).sample(data_files([large]), TRAINING + UNSEEN), Random(1).sample(data_files([small]), SMALL)
+    large, small = (
+        Random(1).sample(data_files([large]), TRAINING + UNSEEN),
+        Random(1).sample(data_files([small]), SMALL),
+    )
     with TemporaryDirectory() as folder, Study("filters", model, Path(folder, "rules"), Effort(quiet=True)) as study:
         filters_of_rules(study, study.load(large[:TRAINING]), study.load(small))
         unseen = study.load(large[TRAINING:])

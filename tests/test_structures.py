@@ -1,13 +1,14 @@
 """Each spelling of a structure is recognised, and its specialist alone finds only solutions, the best among them."""
 
 import pytest
-from commands import example, flatten, minizinc
+from commands import example, flatten, minizinc, write
 from hypothesis import given, settings
 from random_data import draw_data
 from solving import randoms, read
 
 from fzn_genet.model.meaning import find_fault
 from fzn_genet.portfolio.structures import recognise
+from fzn_genet.presolve.packings import find_bins
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.presolve.survey import Survey
 from fzn_genet.search.complete import Complete
@@ -79,3 +80,13 @@ def test_specialists_on_awkward_data(name, random, tmp_path_factory):
                 engine.adopt(first)
             if solution := engine.run(1_000_000):
                 assert find_fault(instance.model, reduction.restore(solution)) is None
+
+
+@pytest.mark.parametrize(("rule", "is_assignment"), [("true", True), ("x[1, 2] <= x[2, 3]", False)])
+def test_an_assignment_has_only_items_that_a_solution_can_hold(rule, is_assignment, tmp_path):
+    """The rule makes the plan define one row's choice by cases, which leaves a decision that is not in the model."""
+    text = f"""array[1..30, 1..20] of var 0..1: x; constraint forall (i in 1..30) (sum(x[i, ..]) = 1) /\\ ({rule});
+               constraint forall (b in 1..20) (sum (i in 3..30) ((i mod 3 + 2) * x[i, b]) <= 7);
+               solve minimize sum (i in 3..30, b in 1..20) ((i * b mod 7) * x[i, b]);"""
+    model = presolve(read(flatten(tmp_path, write(tmp_path, "model.mzn", text))).model, "model").model
+    assert (find_bins(make_plan(model)) is not None) == is_assignment

@@ -1,8 +1,10 @@
 """What every long run needs: its instances, parallel trials that are never lost, a budget, and its profile."""
 
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -64,6 +66,7 @@ class Study(ExitStack):
             self.say(f"resuming after {len(self.records)} finished trials")
         if self.effort.cluster:
             self.connect(self.effort.cluster)
+        warnings.filterwarnings("ignore", "A worker stopped")  # joblib renews a worker that has grown, and says so
         self.callback(self.drop_empty_journal)
         self.writer = self.enter_context(self.journal.open("ab", buffering=0))
         shape = "{desc} {percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s{postfix}"
@@ -145,10 +148,13 @@ class Study(ExitStack):
         self.seen.update(keys)
         missing = {key: call for key, call in zip(keys, calls, strict=True) if key not in self.records}
         pool = Parallel(self.jobs, prefer=prefer, return_as="generator_unordered", batch_size=1)
-        for record in pool(delayed(timed)(key, trial, call) for key, call in missing.items()) if missing else ():
-            self.records[record.key] = record
-            self.writer.write(b"\n" + msgspec.json.encode(record))
-            self.show()
+        try:
+            for record in pool(delayed(timed)(key, trial, call) for key, call in missing.items()) if missing else ():
+                self.records[record.key] = record
+                self.writer.write(b"\n" + msgspec.json.encode(record))
+                self.show()
+        except BrokenExecutor:
+            raise GenetError("a worker process died, perhaps for want of memory; try again with fewer --jobs") from None
         return [msgspec.convert(self.records[key].result, shape) for key in keys]
 
     def save(self, **section: Any) -> Profile:

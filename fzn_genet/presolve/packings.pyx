@@ -72,6 +72,9 @@ def find_bins(Plan plan):
     cdef Bins bins = Bins()
     cdef map[Var, int] item_of
     cdef int others = 0
+    for origin in plan.origins:
+        if origin.source >= plan.source_count:  # a solution of the model has no place for that item
+            return None
     for var in plan.decisions:
         if plan.model.count(var) > MOST_OPTIONS:
             return None
