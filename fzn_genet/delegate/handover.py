@@ -77,7 +77,7 @@ class Handover:
         if self.backend.name == "chuffed":  # it aborts on these
             text = re.sub(rb"\bindomain_(random|interval)\b", b"indomain_min", text)
         source, target = children.write("model.mzn", text), children.write("compiled.fzn")
-        command = [*self.backend.driver, "-c", "-w", "--no-output-ozn", "--fzn", str(target), str(source)]
+        command = [*self.backend.driver, "-c", "--no-output-ozn", "--fzn", str(target), str(source)]
         for _ in children.run(f"compiling for {self.backend.name}", command):
             pass
         self.head, _, solve = (b"\n" + target.read_bytes()).rpartition(b"\nsolve")

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from fzn_genet.core.errors import GenetError
 
@@ -40,7 +41,7 @@ def read_labels(path: Path, files: Sequence[Path]) -> dict[Path, int]:
 
 
 def parts_of(name: str) -> tuple[str, ...]:
-    bare = re.sub(r"\.(dzn|json)$", "", name.casefold())
+    bare = re.sub(r"\.(dzn|json)$", "", normalize("NFC", name).casefold())
     return tuple(part for part in re.split(r"[/\\]", bare) if part not in ("", "."))
 
 

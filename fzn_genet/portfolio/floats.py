@@ -35,7 +35,7 @@ class FloatSolving:
     def run(self) -> Verdict:
         lines = [output_line(each) for each in self.transcript.declarations if each.is_shown]
         path = self.children.write("model.mzn", self.transcript.text([f"output [{', '.join(lines)}]"]))
-        command = [*self.backend.driver, "-w", *self.backend.flags(self.optimises), str(path)]
+        command = [*self.backend.driver, *self.backend.flags(self.optimises), str(path)]
         for solutions in self.answers.read(self.children.run(self.backend.name, command)):
             for solution in solutions:
                 self.count += 1
