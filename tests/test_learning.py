@@ -98,6 +98,12 @@ def test_finished_trials_are_not_run_again(tmp_path):
     assert calls == [1, 2, 3]
 
 
+def test_an_instance_is_known_again_by_its_content(tmp_path):
+    model, data = example("job_shop")
+    with Study("test", model, tmp_path / "p.json", Effort(jobs=1, quiet=True)) as study:
+        assert repr(study.load([data])) == repr(study.load([data, write(tmp_path, "copy.dzn", data.read_text())]))
+
+
 def test_a_cluster_survives_a_lost_worker(tmp_path):
     from distributed import LocalCluster
 

@@ -1,6 +1,7 @@
 """Training instances. Each is flattened once, and then travels as bytes, so that workers need no shared files."""
 
 import json
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from fzn_genet.core.installation import configuration, minizinc
 from fzn_genet.flatzinc.reader import Instance, load, parse
 from fzn_genet.profile.format import Family
 
+HEADER = re.compile(rb"\A(?:%.*\n|\s)*")  # it names temporary files, and would make each flattening look new
 DATA_SUFFIXES = (".dzn", ".json")
 
 
@@ -54,7 +56,7 @@ class Flattener:
         files = ["--fzn", str(target), str(self.model), "-d", str(data.resolve())]
         try:
             minizinc("-c", "--solver", str(self.solver), "--no-output-ozn", *files)
-            source = load(target)
+            source = HEADER.sub(b"", load(target))
             instance = parse(source, "its FlatZinc")
         except GenetError as error:
             return error
