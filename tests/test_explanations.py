@@ -19,12 +19,13 @@ def holds(literal, values):
     return (-1) ** side * values[side // 2] >= bound
 
 
-def check_explanations(model, seed):
+def check_explanations(model, seed, relaxes=False):
     flatzinc = model.flatzinc()
     note(flatzinc)
     instance = parse(flatzinc.encode(), "test.fzn")
     reduction = presolve(instance.model, "test.fzn", keep_all_solutions=True)
-    explored = ([], []) if reduction.model.infeasible else SolverInspector(reduction.model, seed, True).explore(2000)
+    inspector = None if reduction.model.infeasible else SolverInspector(reduction.model, seed, True)
+    explored = inspector.explore(2000, relaxes) if inspector else ([], [])
     assume(explored)
     solutions, inferences = explored
     printed = [instance.output.render(reduction.restore(Assignment(values))) for values in solutions]
@@ -50,3 +51,9 @@ def test_each_kind(name, random):
 @given(randoms)
 def test_mixed_models(random):
     check_explanations(RandomModel(random), random.getrandbits(32))
+
+
+@settings(max_examples=24 * settings.default.max_examples)
+@given(randoms)
+def test_linear_relaxation(random):
+    check_explanations(RandomModel(random, optimises=random.random() < 0.8), random.getrandbits(32), relaxes=True)

@@ -12,23 +12,30 @@ from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 
 cdef Work RESTART_CONFLICTS = 60
 cdef Work ESTIMATE_WORK = 100_000_000  # before an estimated bound is given up
+cdef Work RELAXING_WORK = 15_000_000  # before the linear relaxation is built
+cdef int LARGEST_RELAXED = 1_000_000
 
 
 @final
 cdef class Complete(TreeSearch):
     cdef bint enumerates, ignores_annotations, ignores_activity, running
     cdef vector[char] is_shown
-    cdef Work last_conflict, began, annotated_work, free_work
+    cdef Work last_conflict, began, annotated_work, free_work, relaxed_work
     cdef Value stride  # the improvement that the next dive asks for
     cdef int assumed
     cdef Value estimate
-    cdef Work estimate_until
+    cdef Work estimate_until, relaxes_from
+    cdef Value plain_bound  # on the cost, before the relaxation was built
 
-    def __init__(self, Model model, seed, bint breaks_symmetry=True, bint enumerates=False, str activity="mixed"):
+    def __init__(
+        self, Model model, seed, bint breaks_symmetry=True, bint enumerates=False, str activity="mixed",
+        Work relaxes_from=RELAXING_WORK,
+    ):
         super().__init__(model, seed, breaks_symmetry)
         self.enumerates, self.stride, self.learner.period = enumerates, 1, 8000
         self.ignores_annotations = activity == "only" or model.branchings.empty()
         self.ignores_activity = activity == "off"
+        self.relaxes_from = UNBOUNDED if self.ignores_activity or model.size > LARGEST_RELAXED else relaxes_from
         self.is_shown.resize(self.solver.tested.size())
         for var in model.shown:
             self.is_shown[var] = True
@@ -52,11 +59,13 @@ cdef class Complete(TreeSearch):
             return
         self.began = self.solver.work
         outcome = self.search(self.assumed, self.last_conflict)
-        if self.brancher.annotated:
+        if self.is_relaxed:
+            self.relaxed_work += self.solver.work - self.began
+        elif self.brancher.annotated:
             self.annotated_work += self.solver.work - self.began
         else:
             self.free_work += self.solver.work - self.began
-        self.running = outcome == Outcome.PAUSED
+        self.running = outcome == Outcome.PAUSED and not (self.is_relaxed and self.relaxed_work > 1.5 * self.allowance())
         if outcome == Outcome.SOLVED:
             self.record()
             if self.model.cost != NONE:
@@ -73,6 +82,10 @@ cdef class Complete(TreeSearch):
     cdef bint begin_run(self) noexcept nogil:
         if not self.restart():
             return False
+        self.is_relaxed = self.solver.work >= self.relaxes_from and self.relaxed_work <= self.allowance()
+        if self.is_relaxed and self.rounding is None:
+            self.plain_bound = self.solver.low(max(self.model.cost, 0))
+            self.relax()
         self.brancher.annotated = not self.ignores_annotations and (
             self.ignores_activity or self.annotated_work <= self.free_work // 2
         )
@@ -82,7 +95,7 @@ cdef class Complete(TreeSearch):
         self.brancher.greed = 0.5 if self.restarts % 4 == 3 else 0
         self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS * luby(self.restarts // 2 + 1)
         self.assumed, self.running = 0, True
-        if self.model.cost == NONE:
+        if self.model.cost == NONE or self.is_relaxed:
             return True
         low, high = self.solver.low(self.model.cost), self.solver.high(self.model.cost)
         if self.solver.work < self.estimate_until and low <= self.estimate < high:
@@ -95,6 +108,17 @@ cdef class Complete(TreeSearch):
                 self.assumed = 1
                 self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS
         return True
+
+    cdef double allowance(self) noexcept nogil:
+        """The work that the runs on the relaxation deserve: more, the more of the gap it closes."""
+        cdef double share = 0.1, tightness
+        if self.rounding is not None and self.best_cost != UNBOUNDED:
+            tightness = (self.solver.root_lower[plus(self.model.cost)] - self.plain_bound) / (
+                1.0 + self.best_cost - self.plain_bound
+            )
+            share = 0.04 + 3 * tightness ** 4 * self.rounding.potency()
+            share = max(share, 0.0 if self.rounding.conflicts or self.relaxed_work > 300_000_000 else 0.5)
+        return share * (self.annotated_work + self.free_work)
 
     cdef bint heeds_guide(self) noexcept nogil:
         """The guide is the best solution, or before that the warm start, or else the longest dive."""

@@ -1,7 +1,7 @@
 """Opens both machines to Python, so that tests can check every price and every explanation."""
 from fzn_genet.complete.literals cimport Literal, at_least, at_most, plus
 from fzn_genet.complete.solver cimport DECIDED, Literals
-from fzn_genet.core.types cimport NONE
+from fzn_genet.core.types cimport NONE, UNBOUNDED
 from fzn_genet.local.network cimport Move
 from fzn_genet.model.model cimport Setting
 from fzn_genet.search.local_search cimport LocalSearch
@@ -65,13 +65,25 @@ cdef tuple as_tuple(Literal literal):
 cdef class SolverInspector(TreeSearch):
     """A literal is a pair of a side and a bound."""
 
-    def explore(self, int most):
+    def explore(self, int most, bint relaxes=False):
         """Searches depth first without learning. Returns the solutions, with the solver's own variables, and each
         inference on the way as premises and a conclusion, or None for a conflict; or nothing past `most` nodes."""
         solutions, inferences = [], set()
-        if self.restart() and not self.descend(solutions, inferences, most):
+        if relaxes and self.restart():
+            self.relax()
+        if self.restart() and self.propagate() and not self.descend(solutions, inferences, most):
             return None
         return solutions, inferences
+
+    def relaxed_bound(self):
+        """On the cost, at the root; None if there is no solution."""
+        if not self.restart():
+            return None
+        self.relax()
+        return self.solver.low(self.model.cost) if self.propagate() else None
+
+    cdef bint propagate(self):
+        return self.solver.propagate() and (self.rounding is None or self.rounding.relaxation.propagate(UNBOUNDED))
 
     cdef bint descend(self, list solutions, set inferences, int most):
         cdef int level = self.solver.level()
@@ -85,7 +97,7 @@ cdef class SolverInspector(TreeSearch):
         split = self.random.between(self.solver.low(chosen), self.solver.high(chosen) - 1)
         for upper in range(2):
             self.solver.decide(at_least(plus(chosen), split + 1) if upper else at_most(plus(chosen), split))
-            consistent = self.solver.propagate()
+            consistent = self.propagate()
             if not consistent:
                 inferences.add((self.checked(self.solver.conflict, self.solver.events.size()), None))
             self.explain_level(inferences)

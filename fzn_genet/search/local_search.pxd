@@ -1,19 +1,16 @@
 from libcpp.vector cimport vector
 
-from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Var, Work
 from fzn_genet.local.network cimport Move, Network
 from fzn_genet.search.moves cimport Moves
+from fzn_genet.search.search cimport Search
 from fzn_genet.search.wiring cimport Wiring
 
 
-cdef class LocalSearch:
+cdef class LocalSearch(Search):
     cdef Wiring wiring
     cdef Network net
     cdef Moves moves
-    cdef Random random
-    cdef readonly bint exhausted  # it has nothing more to find
-    cdef readonly bint refuted  # it has shown that there is no solution
 
     cdef bint has_solution, has_news, enumerates
     cdef Value best_cost, target

@@ -1,6 +1,7 @@
 """What the searches on the network share: the start, the best solution, the target and the learned weights."""
 from libc.math cimport fabs, exp, log
 
+from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport NONE, UNBOUNDED
 from fzn_genet.local.blame cimport blame, trace
 from fzn_genet.local.network cimport Constraint
@@ -8,7 +9,7 @@ from fzn_genet.model.model cimport Assignment, Setting
 from fzn_genet.presolve.plan cimport Plan
 
 
-cdef class LocalSearch:
+cdef class LocalSearch(Search):
     def __init__(self, Plan plan, seed, bint graded=True, bint enumerates=False):
         self.random, self.enumerates = Random(seed), enumerates
         self.wiring = Wiring(plan, self.random, graded)
@@ -28,10 +29,6 @@ cdef class LocalSearch:
     @property
     def work(self):
         return self.net.work
-
-    @property
-    def appetite(self):
-        return 1
 
     def statistics(self):
         return {"moves": self.moves.steps, "localMinima": self.learnings, "restarts": self.restarts}
@@ -84,15 +81,6 @@ cdef class LocalSearch:
             cursor = NONE
         heaviest = max(penalties.values(), default=1)
         return self.wiring.read_solution(), {var: penalty / heaviest for var, penalty in penalties.items()}
-
-    def expect(self, cost):
-        pass
-
-    def heed(self, bounds):
-        pass
-
-    def publish(self, bounds):
-        pass
 
     cdef void step(self) noexcept nogil:
         pass

@@ -1,6 +1,8 @@
 from cython cimport final
 from libcpp.vector cimport vector
 
+from fzn_genet.complete.program cimport Column
+from fzn_genet.complete.relaxation cimport Relaxation
 from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Var
 from fzn_genet.model.model cimport Model, Row
@@ -17,7 +19,14 @@ cpdef enum Shape:
     TROUBLED  # balls around variables that are often in conflict
     PROPAGATION  # the variables that each freed one would narrow
     ROUTE  # stretches of successors, where the model has a circuit
+    PROMISING  # the variables that the linear relaxation would change, or could change cheaply
+    CORE  # those that it leaves fractional or could change cheaply, while the rest take its values
     SHAPES
+
+cdef struct Ideal:  # a column in the relaxation's best point at the root
+    Var owner
+    Column column
+    double value, price
 
 
 @final
@@ -31,8 +40,12 @@ cdef class Neighbourhoods:
     cdef vector[int] visited, row_visited
     cdef vector[Var] frontier
     cdef const Row* circuit  # the first that has variables of the pool, or NULL
+    cdef vector[Ideal] ideals
+    cdef vector[double] keys
     cdef int stamp, wanted
 
+    cdef void remember(self, Relaxation relaxation) noexcept nogil
+    cdef bint offers(self, Shape shape) noexcept nogil
     # Sets `is_free` for about so many of the pool.
     cdef void choose(self, Shape shape, int count) noexcept nogil
     cdef void release(self, Var var) noexcept nogil

@@ -1,9 +1,10 @@
 """Ways to choose the variables that a round of LNS sets free."""
 from cython cimport final
+from libc.math cimport INFINITY, fabs, llround, log
 from libcpp.algorithm cimport nth_element
 from libcpp.pair cimport pair
 
-from fzn_genet.core.types cimport NONE, absolute
+from fzn_genet.core.types cimport NONE, absolute, clamp
 from fzn_genet.model.model cimport Kind
 
 cdef int WIDEST_STEP = 30  # neighbours that a ball takes from one variable or row
@@ -25,6 +26,30 @@ cdef class Neighbourhoods:
             for var in self.model.scope(row)[:row.arity if Kind.CIRCUIT <= row.kind <= Kind.SUBCIRCUIT else 0]:
                 if self.in_pool[var] and self.circuit == NULL:
                     self.circuit = row
+
+    cdef void remember(self, Relaxation relaxation) noexcept nogil:
+        """A price is a reduced cost, over their mean."""
+        cdef double total = 1e-9
+        for place in range(relaxation.focused.size()):
+            column, variable = relaxation.program.columns[relaxation.focused[place]], relaxation.simplex.variables[place]
+            if column.var == NONE:
+                continue
+            owner = column.var if self.in_pool[column.var] else self.search.solver.tested[column.var].var
+            if owner != NONE and self.in_pool[owner]:
+                self.ideals.push_back(Ideal(owner, column, variable.value, fabs(variable.reduced)))
+                total += fabs(variable.reduced)
+        for k in range(self.ideals.size()):
+            self.ideals[k].price *= self.ideals.size() / total
+
+    cdef bint offers(self, Shape shape) noexcept nogil:
+        if shape >= Shape.PROMISING:
+            return not self.ideals.empty()
+        if shape == Shape.VALUES or shape == Shape.WINDOW:
+            for var in self.pool:
+                if not self.model.is_boolean(var):
+                    return True
+            return False
+        return shape != Shape.ROUTE or self.circuit != NULL
 
     cdef Var pick(self) noexcept nogil:
         return self.pool[self.random.below(self.pool.size())]
@@ -54,6 +79,8 @@ cdef class Neighbourhoods:
                 release_window(self, self.search.best[self.pick()])
             elif shape == Shape.ROUTE:
                 release_route(self, (count + pieces - 1) // pieces)
+            elif shape >= Shape.PROMISING and attempt == 0:
+                release_promising(self, shape == Shape.CORE)
             elif shape == Shape.PROPAGATION:
                 self.follow_propagation()
             else:
@@ -165,11 +192,36 @@ cdef void release_route(Neighbourhoods self, int length) noexcept nogil:
 
 
 cdef void release_window(Neighbourhoods self, Value centre) noexcept nogil:
-    cdef vector[pair[double, Var]] by_distance
+    self.keys.resize(self.in_pool.size())
+    for var in self.pool:
+        self.keys[var] = absolute(self.search.best[var] - centre) + self.random.uniform()
+    release_least(self)
+
+
+cdef void release_promising(Neighbourhoods self, bint from_ideal) noexcept nogil:
+    """Each is drawn by the cheapest change to it, which is free where the relaxation has already made it."""
+    cdef double price
+    self.keys.assign(self.in_pool.size(), INFINITY)
+    for ideal in self.ideals:
+        value = clamp(self.search.best[ideal.column.var] - ideal.column.base, 0, ideal.column.span)
+        value = llround(ideal.value) if from_ideal else value
+        if fabs(value - ideal.value) > 0.01:
+            self.keys[ideal.owner] = 0.02 if from_ideal else 0.05
+        elif not value or ideal.owner == ideal.column.var:
+            self.keys[ideal.owner] = min(self.keys[ideal.owner], 0.1 + ideal.price)
+    for var in self.pool:
+        price = min(self.keys[var], 10.0)
+        self.keys[var] = -log(self.random.uniform()) * price * price
+    self.search.solver.work += 2 * self.ideals.size() + 4 * self.pool.size()
+    release_least(self)
+
+
+cdef void release_least(Neighbourhoods self) noexcept nogil:
+    cdef vector[pair[double, Var]] by_key
     cdef int count = min(self.wanted, <int>self.pool.size())
     for var in self.pool:
-        by_distance.push_back(pair[double, Var](absolute(self.search.best[var] - centre) + self.random.uniform(), var))
-    nth_element(by_distance.begin(), by_distance.begin() + count - 1, by_distance.end())
+        by_key.push_back(pair[double, Var](self.keys[var], var))
+    nth_element(by_key.begin(), by_key.begin() + count - 1, by_key.end())
     self.search.solver.work += 4 * self.pool.size()
     for k in range(count):
-        self.release(by_distance[k].second)
+        self.release(by_key[k].second)

@@ -1,5 +1,3 @@
-"""What every compiled search offers. It exists for type checking only; portfolio/engine.py explains each member."""
-
 from fzn_genet.model.model import Assignment
 from fzn_genet.model.root_bounds import RootBounds
 

@@ -1,17 +1,15 @@
 from libcpp.vector cimport vector
 
-from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Work
 from fzn_genet.model.model cimport Assignment, Model
 from fzn_genet.search.judges cimport Judge
+from fzn_genet.search.search cimport Search
 
 
-cdef class Specialist:
+cdef class Specialist(Search):
     cdef Model model
-    cdef Random random
     cdef Judge judge
     cdef object second_judge
-    cdef readonly bint exhausted, refuted
     cdef bint trusted  # its estimates have so far been the whole truth
     cdef Assignment draft, elite, solution
     cdef bint is_pending, has_solution, has_news, is_grounded

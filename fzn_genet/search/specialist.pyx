@@ -6,6 +6,7 @@ wants to make is first put to the judge.
 """
 from libc.math cimport log, pow
 
+from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport NONE, UNBOUNDED
 from fzn_genet.presolve.plan cimport Plan
 
@@ -18,7 +19,7 @@ cdef double DOUBT = 0.08  # of its share is left to it once it has turned out no
 cdef Work PATIENCE = 300  # best states turned down in a row
 
 
-cdef class Specialist:
+cdef class Specialist(Search):
     def __init__(self, Model model, Plan plan, seed, variables, derived=()):
         """It decides `variables`, and can offer values for `derived`, which count for as long as it is trusted."""
         self.model, self.random, self.judge = model, Random(seed), judge_for(model, plan, [*variables, *derived])
@@ -70,18 +71,6 @@ cdef class Specialist:
     def report(self):
         self.describe(self.draft.values.data())
         return self.draft.replacing(0, 0), {}
-
-    def start_from(self, Assignment values, dict penalties):
-        pass
-
-    def expect(self, cost):
-        pass
-
-    def heed(self, bounds):
-        pass
-
-    def publish(self, bounds):
-        pass
 
     cdef void step(self) noexcept nogil:
         pass

@@ -1,13 +1,16 @@
 """What the searches on the complete solver share: posting the model, the search loop, and the best solution."""
 from fzn_genet.complete.literals cimport Literal, always, at_least, at_most, plus
+from fzn_genet.complete.relaxation cimport Relaxation
 from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.kinds cimport post
+from fzn_genet.constraints.linear_forms cimport linearise
+from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport NONE, UNBOUNDED, clamp
 from fzn_genet.model.model cimport Kind, Row
 from fzn_genet.model.root_bounds cimport RootBounds
 
 
-cdef class TreeSearch:
+cdef class TreeSearch(Search):
     def __init__(self, Model source, seed, bint breaks_symmetry):
         self.model, self.source_count, self.random = source.copy(), len(source), Random(seed)
         if self.model.symmetry != NONE and not self.model.is_fixed(self.model.symmetry):
@@ -35,10 +38,6 @@ cdef class TreeSearch:
     @property
     def work(self):
         return self.solver.work
-
-    @property
-    def appetite(self):
-        return 1
 
     def statistics(self):
         return {
@@ -82,9 +81,6 @@ cdef class TreeSearch:
             if test.var != NONE:
                 self.activity.phase[var] = self.activity.phase[test.var] == test.value
 
-    def expect(self, cost):
-        pass
-
     def heed(self, RootBounds bounds):
         self.activity.backtrack(0)
         for side in bounds.raised:
@@ -109,15 +105,23 @@ cdef class TreeSearch:
         self.cap_cost(self.best_cost - 1)
         self.on_interruption()
 
+    cdef void relax(self) noexcept nogil:
+        """Builds the linear relaxation, at the root."""
+        with gil:
+            self.rounding = Rounding(Relaxation(linearise(self.solver, self.survey), self.random))
+        self.rounding.relaxation.focus()
+
     cdef Outcome search(self, int assumed, Work last_conflict) noexcept nogil:
         """The first `assumed` levels are the caller's. Learning may take them back, which also ends the search."""
         cdef Literal decision
         while True:
-            if not self.solver.propagate():
+            if not self.solver.propagate() or self.is_relaxed and not self.rounding.propagate(self.end):
                 if self.solver.overwhelmed:
                     self.solver.overwhelmed, self.exhausted = False, self.solver.level() == 0
                     return SPENT
                 note_depth(self)
+                if self.is_relaxed:
+                    self.rounding.conflicts += 1
                 if not self.learner.learn(assumed):
                     return REFUTED
                 if self.solver.level() < assumed:
@@ -126,7 +130,7 @@ cdef class TreeSearch:
                 return SPENT
             elif self.solver.work >= self.end:
                 return PAUSED
-            elif self.brancher.choose(&decision):
+            elif self.is_relaxed and self.rounding.choose(&decision) or self.brancher.choose(&decision):
                 if self.solver.fails(decision):
                     return CONTRADICTED
                 self.decisions += 1
