@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from fzn_genet.delegate.backend import Backend
+from fzn_genet.delegate.builtins import keepers, splice, split_builtins
 from fzn_genet.delegate.children import Children
-from fzn_genet.delegate.transcript import Declaration, Transcript
+from fzn_genet.delegate.transcript import Declaration, Transcript, code_of
 from fzn_genet.flatzinc.items import Items
 from fzn_genet.model.model import Assignment, Model
 from fzn_genet.presolve.limits import largest_number, largest_sum
@@ -24,15 +25,17 @@ class Link:
 
 
 class Handover:
-    def __init__(self, transcript: Transcript, backend: Backend, model: Model, image: Callable[[int], Image]) -> None:
-        self.transcript, self.backend, self.model = transcript, backend, model
-        items = Items(transcript.code.encode(), "the hand-over")
+    def __init__(self, source: bytes, backend: Backend, model: Model, image: Callable[[int], Image]) -> None:
+        code = code_of(source)
+        items = Items(code.encode(), "the hand-over")
+        rest, self.builtins = split_builtins(code) if backend.executable else (code, [])
+        self.transcript, self.backend, self.model = Transcript(rest, backend.settings), backend, model
         self.is_in_range = largest_number(items.model) <= backend.largest_value
         self.is_in_range &= largest_sum(model) <= backend.largest_sum
         self.domains: list[str] = []
         self.links: dict[str, list[Link]] = {"int": [], "bool": []}
         self.head = self.annotations = self.goal = b""
-        variables = [each for each in transcript.declarations if each.type.startswith("var") and not each.has_value]
+        variables = [each for each in self.transcript.declarations if each.type.startswith("var") and not each.value]
         shown = {image(var)[0] for var in [*items.model.output_variables, max(items.model.cost, 0)]}
         linked = set()
         for declaration in variables:
@@ -72,6 +75,7 @@ class Handover:
             extras.append(f"array[1..{len(links)}] of var {sort}: genet_{sort}")
             extras.append(f"constraint genet_{sort} = [{entries}]")
             searches += [f"{sort}_search(genet_{sort}, input_order, indomain_min, complete)"] * bool(links)
+        extras += keepers(self.transcript.declarations) if self.builtins else []
         decisions = f"seq_search([{', '.join(searches)}])" if searches else ""
         text = self.transcript.text(extras, obeys_symmetry=obeys_symmetry, decisions=decisions)
         if self.backend.name == "chuffed":  # it aborts on these
@@ -81,6 +85,8 @@ class Handover:
         for _ in children.run(f"compiling for {self.backend.name}", command):
             pass
         self.head, _, solve = (b"\n" + target.read_bytes()).rpartition(b"\nsolve")
+        if self.builtins:
+            self.head = splice(self.head.decode(), self.transcript.declarations, self.builtins).encode()
         self.annotations, *goal = re.split(rb"\b(?=satisfy|minimize|maximize)", solve)
         self.goal = b"".join(goal)
 
@@ -119,6 +125,6 @@ def scalars(declaration: Declaration, items: Items) -> Iterator[tuple[str, str, 
     """The sort, the MiniZinc expression and the model variable of each number or Boolean that a variable stands for."""
     found = items.variable(declaration.name.encode())
     if isinstance(found, int):
-        yield "bool" if "bool" in declaration.type else "int", declaration.name, found
+        yield declaration.sort, declaration.name, found
     else:
         yield from (("bool", f"{member} in {declaration.name}", var) for member, var in found.items())

@@ -27,7 +27,12 @@ class Declaration:
     name: str
     type: str
     notes: str
-    has_value: bool
+    value: str
+
+    @property
+    def sort(self) -> str:
+        """Of it, or of its entries."""
+        return "set" if "set" in self.type else "bool" if "bool" in self.type else "int"
 
     @property
     def is_shown(self) -> bool:
@@ -42,17 +47,15 @@ class Declaration:
 
 
 class Transcript:
-    def __init__(self, source: bytes, settings: Settings) -> None:
-        """MiniZinc renumbers the names that it takes for its own, so those are changed."""
+    def __init__(self, code: str, settings: Settings) -> None:
         self.settings = settings
-        self.code = NOT_CODE.sub(plain, source.decode("utf-8-sig", "replace")).replace("X_INTRODUCED_", "genet_v")
         self.declarations: list[Declaration] = []
         self.heads: list[str] = []
         self.symmetries: list[str] = []
         self.constraints: list[str] = []
         self.predicates: set[str] = set()
         self.solve = ""
-        for item in map(str.strip, self.code.split(";")):
+        for item in map(str.strip, code.split(";")):
             if re.match(r"constraint\b", item):
                 self.add_constraint(item)
             elif re.match(r"solve\b", item):
@@ -73,7 +76,7 @@ class Transcript:
         left, equals, value = item.partition("=")
         head, _, notes = left.partition("::")
         type, _, name = head.partition(":")
-        self.declarations.append(Declaration(name.strip(), type, notes, bool(equals)))
+        self.declarations.append(Declaration(name.strip(), type, notes, value))
         self.heads.append(head + "::var_is_introduced" * ("var_is_introduced" in notes and not equals) + equals + value)
 
     @property
@@ -112,6 +115,11 @@ def definitions(called: set[str]) -> str:
     defined = [re.findall(r"(?m)^predicate (\w+)", paragraph) for paragraph in paragraphs]
     pairs = zip(paragraphs, defined, strict=True)
     return "".join(f"{paragraph}\n" for paragraph, names in pairs if not names or called.intersection(names))
+
+
+def code_of(source: bytes) -> str:
+    """MiniZinc renumbers the names that it takes for its own, so those are changed."""
+    return NOT_CODE.sub(plain, source.decode("utf-8-sig", "replace")).replace("X_INTRODUCED_", "genet_v")
 
 
 def plain(match: re.Match[str]) -> str:

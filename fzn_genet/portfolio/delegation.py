@@ -9,7 +9,6 @@ from fzn_genet.core.errors import DelegateFailure
 from fzn_genet.delegate.backend import Answers, Backend
 from fzn_genet.delegate.children import Children
 from fzn_genet.delegate.handover import Handover
-from fzn_genet.delegate.transcript import Transcript
 from fzn_genet.portfolio.incumbent import WrongSolution
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.portfolio.worker import Worker
@@ -30,7 +29,7 @@ class Delegation:
 
     def load(self, source: bytes) -> Handover:
         stage = self.stage
-        handover = Handover(Transcript(source, stage.settings), self.backend, stage.model, stage.image)
+        handover = Handover(source, self.backend, stage.model, stage.image)
         handover.compile(self.children, obeys_symmetry=True)
         return handover
 

@@ -9,7 +9,7 @@ from time import monotonic
 from fzn_genet.core.options import Settings
 from fzn_genet.delegate.backend import Answers, Backend
 from fzn_genet.delegate.children import Children
-from fzn_genet.delegate.transcript import Declaration, Transcript
+from fzn_genet.delegate.transcript import Declaration, Transcript, code_of
 from fzn_genet.portfolio.run import Figures, Printable, Verdict
 
 
@@ -27,7 +27,7 @@ class FloatSolving:
     ) -> None:
         self.settings, self.announce, self.children = settings, announce, children
         self.backend = Backend(settings.delegate or "gecode", settings)
-        self.transcript, self.answers = Transcript(source, settings), Answers()
+        self.transcript, self.answers = Transcript(code_of(source), settings), Answers()
         self.optimises = self.transcript.optimises
         self.search_began: float | None = monotonic()
         self.count = 0
