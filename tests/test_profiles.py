@@ -14,14 +14,14 @@ from solving import randoms, read
 
 from fzn_genet.core.errors import GenetError
 from fzn_genet.flatzinc.reader import parse
-from fzn_genet.learning.programs import grow, offspring, prunings
+from fzn_genet.learning.programs import grow, offspring, prunings, subtree
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.presolve.schedules import find_schedule
 from fzn_genet.presolve.survey import Survey
 from fzn_genet.profile.features import model_features
 from fzn_genet.profile.format import read_profile, write_profile
 from fzn_genet.profile.rules import parse_rule, write_rule
-from fzn_genet.search.dispatching import RuleTrial
+from fzn_genet.search.dispatching import RuleTrial, costs_of
 
 VERSION_1 = Path(__file__).parent / "profiles" / "version-1.json"
 STORED = json.loads(VERSION_1.read_text())
@@ -125,6 +125,20 @@ def test_a_rule_reads_back_as_it_was_written(random):
     assert parse_rule(write_rule(child).upper().replace(" ", "\t ")) == child
 
 
+@settings(max_examples=8 * settings.default.max_examples)
+@given(randoms)
+def test_a_damaged_rule_is_read_or_refused(random):
+    text = write_rule(grow(3, random))
+    at = random.randrange(len(text))
+    damage = random.choice(["", "(", ")", ",", "-", "1e999", "é", "\0", "min", "(" * 2000, "-" * 4000])
+    try:
+        program = parse_rule(text[:at] + damage + text[at + random.randint(0, 3) :])
+    except ValueError as error:
+        assert "the rule" in str(error)
+    else:
+        assert subtree(program, len(program) - 1) == slice(0, len(program))
+
+
 RULES = {
     "due": lambda duration, due, time: due,
     "-duration": lambda duration, due, time: -duration,
@@ -150,4 +164,5 @@ def test_the_builder_follows_a_rule(formula, random, tmp_path_factory):
         waiting.remove(job)
         free[free.index(time)] += duration
         total += max(0, time + duration - due)
-    assert RuleTrial(find_schedule(Survey(model)), model, make_plan(model)).cost(parse_rule(formula)) == total
+    trial = RuleTrial(find_schedule(Survey(model)), model, make_plan(model))
+    assert costs_of(parse_rule(formula), [trial]) == [total]

@@ -23,10 +23,12 @@ CLASSICAL = {
     "latest finish time": "duration - tail",
     "most successors": "0 - successors",
 }
-POPULATION = 100
+POPULATION = 60
+TOURNAMENT = 5
+PARSIMONY = 0.0003
 FILTER_SIZE = 5
 FILTER_RULES = 200  # that are bred plainly first, and then choose the filter
-MOST_TRAINING, MOST_SMALL = 100, 1000  # instances
+MOST_TRAINING, MOST_SMALL = 250, 1000  # instances
 PAIRS = 10  # in one trial
 LOADING, SEARCH = 0.15, 0.93  # of the budget
 
@@ -69,10 +71,11 @@ def scheduled(study: Study, data: Iterable[Path], most: int, random: Random) -> 
 
 
 class Evolution:
-    def __init__(self, study: Study, training: list[Case], random: Random) -> None:
+    def __init__(self, study: Study, training: list[Case], random: Random, *, seeded: bool = True) -> None:
+        """The first rules are random, and the classical ones if it is `seeded`."""
         self.study, self.training, self.random = study, training, random
         self.classical = {name: parse_rule(formula) for name, formula in CLASSICAL.items()}
-        programs = [*self.classical.values(), *(grow(2 + k % 3, random) for k in range(POPULATION))]
+        programs = [*self.classical.values()] * seeded + [grow(2 + k % 3, random) for k in range(POPULATION)]
         if not study.map(builds_solutions, [(programs, training)], bool, "processes")[0]:
             raise GenetError(f"no priority rule builds a solution of {study.model}; it has more than a schedule")
         self.population = list(zip(self.totals(programs, training), programs, strict=True))
@@ -120,14 +123,14 @@ class Evolution:
         return children
 
     def winner(self) -> Program:
-        return min(self.random.choices(self.population, k=2), key=merit)[1]
+        return min(self.random.choices(self.population, k=TOURNAMENT), key=merit)[1]
 
     def conclude(self, cases: Sequence[Case]) -> Rule:
-        """The best rule, without the parts that do nothing; or a classical one, if that does as well on these cases."""
+        """The best rule, without the parts that do too little; or a classical one that does as well on these cases."""
         cost, program = self.best
         while shorter := prunings(program):
             rival = min(zip(self.totals(shorter, self.training), shorter, strict=True), key=merit)
-            if rival[0] > cost:
+            if merit(rival) > merit((cost, program)):
                 break
             cost, program = rival
         own, *others = self.totals([program, *self.classical.values()], cases)
@@ -136,5 +139,7 @@ class Evolution:
         return Rule(formula, name, round(max(usual - own, 0) / max(abs(usual), 1), 4), len(self.training))
 
 
-def merit(member: tuple[int, Program]) -> tuple[int, int]:
-    return member[0], len(member[1])
+def merit(member: tuple[int, Program]) -> float:
+    """A long rule can fit the luck of the training instances, so each step has to earn its place."""
+    cost, program = member
+    return cost + PARSIMONY * max(abs(cost), 1) * len(program)

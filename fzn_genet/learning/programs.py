@@ -8,13 +8,17 @@ from fzn_genet.search.dispatching import ARITIES, TERMINALS
 LONGEST = 41  # steps, which keeps a rule readable
 FUNCTIONS = [name for name, arity in ARITIES.items() for _ in range(arity**2)]
 PAIRINGS = [name for name, arity in ARITIES.items() if arity == 2]
-NUMBERS = (0.0, 0.1, 0.2, 0.5, 1.0, 2.0, 3.0, 5.0)
 MUTATION = 0.3
+REFINEMENT = 0.5  # of all offspring differ from the mother by one number or one weighted term
+
+
+def number(random: Random) -> float:
+    return float(f"{10 ** random.gauss(0, 0.8):.1g}")
 
 
 def grow(depth: int, random: Random) -> Program:
     if depth == 0 or random.random() < 0.2:
-        return [random.choice(NUMBERS) if random.random() < 0.15 else random.choice(TERMINALS)]
+        return [number(random) if random.random() < 0.15 else random.choice(TERMINALS)]
     function = random.choice(FUNCTIONS)
     return [*(step for _ in range(ARITIES[function]) for step in grow(depth - 1, random)), function]
 
@@ -32,15 +36,32 @@ def grafted(program: Program, place: slice, graft: Program) -> Program:
 
 
 def offspring(mother: Program, father: Program, random: Random) -> Program:
-    """A subtree of the mother gives way to one of the father's or a new one, or is combined with that."""
     while True:
-        place = subtree(mother, random.randrange(len(mother)))
-        is_new = random.random() < MUTATION
-        graft = grow(random.randrange(3), random) if is_new else father[subtree(father, random.randrange(len(father)))]
-        if random.random() < 0.3:
-            graft = [*mother[place], *graft, random.choice(PAIRINGS)]
-        if len(child := grafted(mother, place, graft)) <= LONGEST:
+        child = refined(mother, random) if random.random() < REFINEMENT else crossed(mother, father, random)
+        if len(child) <= LONGEST:
             return child
+
+
+def crossed(mother: Program, father: Program, random: Random) -> Program:
+    """A subtree of the mother gives way to one of the father's or a new one, or is combined with that."""
+    place = subtree(mother, random.randrange(len(mother)))
+    is_new = random.random() < MUTATION
+    graft = grow(random.randrange(3), random) if is_new else father[subtree(father, random.randrange(len(father)))]
+    if random.random() < 0.3:
+        graft = [*mother[place], *graft, random.choice(PAIRINGS)]
+    return grafted(mother, place, graft)
+
+
+def refined(mother: Program, random: Random) -> Program:
+    place = subtree(mother, random.randrange(len(mother)) if random.random() < 0.7 else len(mother) - 1)
+    match mother[place]:
+        case [float(old)] if random.random() < 0.8:
+            return grafted(mother, place, [float(f"{old * random.lognormvariate(0, 0.5):.2g}")])
+        case part if random.random() < 0.3:
+            return grafted(mother, place, [*part, number(random), "*"])
+        case part:
+            term: Program = [number(random), random.choice(TERMINALS), "*"]
+            return grafted(mother, place, [*part, *term, random.choice("+-")])
 
 
 def prunings(program: Program) -> list[Program]:

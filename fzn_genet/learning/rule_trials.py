@@ -11,32 +11,37 @@ from fzn_genet.learning.programs import offspring
 from fzn_genet.learning.runs import presolved
 from fzn_genet.presolve.schedules import find_schedule
 from fzn_genet.profile.rules import Program
-from fzn_genet.search.dispatching import RuleTrial
+from fzn_genet.search.dispatching import RuleTrial, costs_of
 
 
 @lru_cache(4096)
-def prepared(case: Case) -> tuple[RuleTrial, int] | None:
-    """With the cost of a rule that builds no solution; None if there is no schedule to build."""
+def prepared(case: Case) -> RuleTrial | None:
+    """None if there is no schedule to build."""
     try:
         stage = presolved(case)
     except GenetError:
         return None
     if stage.refuted or not stage.optimises or not (schedule := find_schedule(stage.survey)):
         return None
-    return RuleTrial(schedule, stage.model, stage.plan), stage.model.domain(stage.model.cost)[-1][1] + 1
+    return RuleTrial(schedule, stage.model, stage.plan)
 
 
 def has_schedule(cases: Sequence[Case]) -> list[bool]:
     return [prepared(case) is not None for case in cases]
 
 
+def trials_of(cases: Sequence[Case]) -> list[RuleTrial]:
+    return [trial for trial in map(prepared, cases) if trial]
+
+
 def cost_table(programs: Sequence[Program], cases: Sequence[Case]) -> list[list[int]]:
-    trials = [trial for trial in map(prepared, cases) if trial]
-    return [[worst if (cost := trial.cost(each)) is None else cost for trial, worst in trials] for each in programs]
+    trials = trials_of(cases)
+    return [costs_of(program, trials) for program in programs]
 
 
 def builds_solutions(programs: Sequence[Program], cases: Sequence[Case]) -> bool:
-    return any(trial[0].cost(each) is not None for trial in map(prepared, cases) if trial for each in programs)
+    penalties = [trial.penalty for trial in trials_of(cases)]
+    return any(cost_table([program], cases) != [penalties] for program in programs)
 
 
 def breed(

@@ -34,6 +34,9 @@ cdef struct Traits:
     double of[6]  # by code, for those that stay the same
 
 
+cdef vector[Instruction] compiled(program) except *
+
+
 @final
 cdef class Dispatcher:
     cdef ScheduleBuilder builder
@@ -43,6 +46,7 @@ cdef class Dispatcher:
     cdef vector[double] stack
     cdef vector[int] events, places  # that can start soonest, and where they are in the builder's ready list
 
+    cdef void follow(self, vector[Instruction]& program) noexcept nogil
     # Builds a schedule by the rule, and leaves priorities that give it again. `noise` is the chance of a random choice.
     cdef void dispatch(self, double noise) noexcept nogil
     cdef int choose(self, double mean_duration, double noise) noexcept nogil

@@ -18,7 +18,14 @@ ARITIES = {"+": 2, "-": 2, "*": 2, "/": 2, "min": 2, "max": 2, "exp": 1, "sqrt":
 CODES = {name: code for code, name in enumerate([*TERMINALS, *ARITIES])}
 
 cdef int MOST_CANDIDATES = 1000  # for one choice, which keeps a build of a huge schedule linear
-cdef int MOST_COUNTED = 4000  # events; in a larger schedule, `successors` counts only direct ones
+cdef int MOST_COUNTED = 4000  # events; in a larger schedule, only direct successors count
+
+
+cdef vector[Instruction] compiled(program) except *:
+    cdef vector[Instruction] instructions
+    for step in program:
+        instructions.push_back(Instruction(CODES[step], 0) if isinstance(step, str) else Instruction(NUMBER, step))
+    return instructions
 
 
 @final
@@ -36,11 +43,10 @@ cdef class Dispatcher:
         if builder.schedule.goal == NONE and plan.model.cost != NONE:
             read_due_dates(self, Wiring(plan, Random(0), False))
         inherit(self)
+        count_successors(self)
 
-    def follow(self, program):
-        self.program.clear()
-        for step in program:
-            self.program.push_back(Instruction(CODES[step], 0) if isinstance(step, str) else Instruction(NUMBER, step))
+    cdef void follow(self, vector[Instruction]& program) noexcept nogil:
+        self.program = program
         self.stack.resize((self.program.size() + 1) * min(self.builder.count, MOST_CANDIDATES))
 
     cdef void dispatch(self, double noise) noexcept nogil:
@@ -166,7 +172,6 @@ cdef Value cost_with(Network net, int var, Value value) noexcept:
 cdef void inherit(Dispatcher self):
     """A task is due in time for its successors, and weighs as much as the heaviest of them."""
     cdef ScheduleBuilder builder = self.builder
-    followers = [0] * builder.count  # as bits
     for event in reversed(<list>builder.schedule.order):
         traits = self.traits[event].of
         for link in builder.later[event].data()[:builder.later[event].size()]:
@@ -174,10 +179,23 @@ cdef void inherit(Dispatcher self):
             latest = after[<int>DUE] - after[<int>DURATION] - link.gap + traits[<int>DURATION]
             traits[<int>DUE] = min(traits[<int>DUE], latest)
             traits[<int>WEIGHT] = max(traits[<int>WEIGHT], after[<int>WEIGHT])
-            if builder.count <= MOST_COUNTED:
-                followers[event] |= followers[link.other] | <object>(builder.lengths[link.other] > 0) << link.other
-        counted = builder.count <= MOST_COUNTED
-        traits[<int>SUCCESSORS] = followers[event].bit_count() if counted else builder.later[event].size()
+
+
+cdef void count_successors(Dispatcher self) noexcept nogil:
+    cdef vector[int] reached, seen_from
+    cdef size_t done
+    seen_from.resize(self.builder.count, NONE)
+    for event in range(self.builder.count):
+        reached.assign(1, event)
+        done = 0
+        while done < reached.size():
+            task = reached[done]
+            self.traits[event].of[<int>SUCCESSORS] += done > 0 and self.builder.lengths[task] > 0
+            for link in self.builder.later[task].data()[:self.builder.later[task].size()]:
+                if seen_from[link.other] != event and (done == 0 or self.builder.count <= MOST_COUNTED):
+                    seen_from[link.other] = event
+                    reached.push_back(link.other)
+            done += 1
 
 
 @final
@@ -187,19 +205,25 @@ cdef class RuleTrial:
     cdef Schedule schedule
     cdef Judge judge
     cdef Assignment draft
+    cdef readonly Value penalty  # the cost of a schedule that is no solution
 
     def __init__(self, Schedule schedule, Model model, Plan plan):
         cdef ScheduleBuilder builder = ScheduleBuilder(schedule, model)
         builder.measure(model.low.data())
+        self.penalty = model.high[model.cost] + 1
         self.schedule, self.dispatcher, self.draft = schedule, Dispatcher(builder, plan, Random(0)), Assignment()
         self.judge, self.draft.values = judge_for(model, plan, schedule.variables), model.low
 
-    def cost(self, program):
-        """None if it is no solution."""
+    cdef cost(self, vector[Instruction]& program):
         cdef ScheduleBuilder builder = self.dispatcher.builder
         self.dispatcher.follow(program)
         self.dispatcher.dispatch(0)
         if self.schedule.is_whole:
-            return None if builder.lateness else builder.starts[self.schedule.goal]
+            return self.penalty if builder.lateness else builder.starts[self.schedule.goal]
         self.schedule.describe(builder.starts.data(), self.draft.values.data())
-        return self.judge.cost if self.judge.accepts(self.draft) else None
+        return self.judge.cost if self.judge.accepts(self.draft) else self.penalty
+
+
+def costs_of(program, list trials):
+    cdef vector[Instruction] instructions = compiled(program)
+    return [(<RuleTrial?>trial).cost(instructions) for trial in trials]

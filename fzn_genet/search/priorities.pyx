@@ -6,6 +6,7 @@ from fzn_genet.core.types cimport NONE
 from fzn_genet.model.model cimport Model
 from fzn_genet.presolve.plan cimport Plan
 from fzn_genet.presolve.schedules cimport Schedule
+from fzn_genet.search.dispatching cimport compiled
 
 
 @final
@@ -15,7 +16,7 @@ cdef class Priorities:
         self.builder.measure(model.low.data())
         if rule:
             self.dispatcher = Dispatcher(self.builder, plan, random)
-            self.dispatcher.follow(rule)
+            self.dispatcher.follow(compiled(rule))
         users = [use.event for use in schedule.uses if use.event != NONE]
         self.tasks = sorted(set(users + [event for pair in schedule.disjunctions for event in (pair.a, pair.b)]))
 
