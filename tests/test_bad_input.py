@@ -77,3 +77,15 @@ def test_layout_means_nothing(random):
         text.replace(",", "\t,\n "),
     ):
         assert solve(variant, all_solutions=True) == expected
+
+
+def test_deep_nesting_is_read_or_refused(tmp_path):
+    depth, path = 200_000, tmp_path / "deep.fzn"
+    for text in (
+        f"{X}solve :: {'seq_search([' * depth}int_search([x],input_order,indomain_max){'])' * depth} satisfy;",
+        f"{X}constraint int_le(x, 5) :: {'f(' * depth}1{')' * depth};\nsolve satisfy;",
+        f"{X}constraint int_lin_le({'[' * depth}1{']' * depth}, [x], 5);\nsolve satisfy;",
+    ):
+        path.write_text(text)
+        done = run(FZN_GENET, path, check=False)
+        assert (done.returncode, len(done.stderr.splitlines())) in ((0, 0), (1, 1))

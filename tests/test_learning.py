@@ -19,7 +19,7 @@ from fzn_genet.learning.calibration import Calibration
 from fzn_genet.learning.estimators import ESTIMATORS
 from fzn_genet.learning.filters import agreement, choose_filter
 from fzn_genet.learning.labels import read_labels
-from fzn_genet.learning.runs import Outcome
+from fzn_genet.learning.runs import primal_integral
 from fzn_genet.learning.slga import Slga, Space
 from fzn_genet.learning.study import Effort, Study
 from fzn_genet.learning.tuning import tune
@@ -135,8 +135,8 @@ def test_the_search_tries_each_setting_once_and_finds_the_best():
 
 
 def test_primal_integral():
-    assert Outcome(10, False, [(1, 20), (4, 10)]).area(10) == 1 + 3 * 0.5
-    assert Outcome(10, False, []).area(None) == 10
+    assert primal_integral([(1, 20), (4, 10)], 10, 10) == 1 + 3 * 0.5
+    assert primal_integral([], None, 10) == 10
 
 
 @given(randoms)

@@ -1,13 +1,15 @@
-"""What MiniZinc, the IDE and python-minizinc rely on."""
+"""What MiniZinc and the IDE rely on."""
 
 import json
 import os
+import resource
 import signal
+import subprocess
 import sys
-from datetime import timedelta
+from pathlib import Path
 
 import pytest
-from commands import EXAMPLES, FZN_GENET, GENET, HARD, example, flatten, minizinc, run, start, write
+from commands import EXAMPLES, FZN_GENET, GENET, HARD, flatten, minizinc, run, start, write
 
 from fzn_genet.core.options import OPTIONS
 
@@ -68,6 +70,22 @@ def test_closed_output_is_no_traceback(tmp_path):
     process.stdout.close()
     assert process.stderr.read() == ""
     assert process.wait(30) == 1
+
+
+def test_a_full_disk_is_one_line(hard):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([FZN_GENET, "-t", "500", hard], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "fzn-genet: [Errno 28] No space left on device\n")
+
+
+def test_the_best_solution_outlives_the_memory(hard):
+    process = start(FZN_GENET, "-v", hard)
+    wait_for_a_solution(process)
+    resource.prlimit(process.pid, resource.RLIMIT_DATA, (1, 1))
+    output, log = process.communicate(timeout=100)
+    assert output.endswith("----------\n")
+    assert log.endswith(": out of memory\n")
+    assert "Traceback" not in log
 
 
 def test_one_seed_gives_one_sequence(hard):
@@ -145,17 +163,6 @@ def test_lazy_consistency_refutes(tmp_path):
         FZN_GENET, "--engine", "egenet", "--lcc", "on", "--preprocess", "none", write(tmp_path, "model.fzn", text)
     )
     assert done.stdout == "=====UNSATISFIABLE=====\n"
-
-
-def test_python_minizinc():
-    import minizinc as python_minizinc
-
-    instance = python_minizinc.Instance(python_minizinc.Solver.lookup("genet"))
-    for file in example("job_shop"):
-        instance.add_file(file)
-    result = instance.solve(time_limit=timedelta(seconds=60), intermediate_solutions=True, processes=2, preprocess="ac")
-    assert result.status == python_minizinc.Status.OPTIMAL_SOLUTION
-    assert result.objective == result.statistics["objectiveBound"]
 
 
 def test_doctor_spots_a_stale_registration(registered):

@@ -30,7 +30,11 @@ def learner(learn: Callable[..., Profile]) -> click.Command:
         from fzn_genet.learning.study import Effort
 
         given = {name: value for name, value in arguments.items() if value is not None}
-        click.echo("\n".join(describe(learn(effort=Effort(budget, jobs, cluster, seed), **given))))
+        try:
+            profile = learn(effort=Effort(budget, jobs, cluster, seed), **given)
+        except KeyboardInterrupt:
+            raise click.Abort("interrupted; finished trials are kept, and the same command resumes") from None
+        click.echo("\n".join(describe(profile)))
 
     return command
 

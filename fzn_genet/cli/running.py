@@ -18,8 +18,8 @@ def run_command(command: click.Command, name: str) -> int:
     except click.exceptions.NoArgsIsHelpError as request:
         request.show()
         return 2
-    except click.Abort:
-        problem, status = "interrupted; finished trials are kept, and the same command resumes", 130
+    except click.Abort as abort:
+        problem, status = str(abort) or "interrupted", 130
     except click.ClickException as error:
         problem, status = error.format_message(), 2
     except (GenetError, OSError) as error:

@@ -1,23 +1,23 @@
 """`genet`: everything but solving."""
 
-import json
 import sys
 from pathlib import Path
 
 import click
 
 from fzn_genet import __version__
+from fzn_genet.cli.compare import compare
 from fzn_genet.cli.doctor import examine
 from fzn_genet.cli.learn import evolve, show, train, tune
 from fzn_genet.cli.running import run_command
-from fzn_genet.core.installation import FILE_NAME, configuration, user_folder
+from fzn_genet.core.installation import FILE_NAME, user_folder, write_configuration
 
 folder_option = click.option(
     "--dir", "folder", type=click.Path(file_okay=False, path_type=Path), help="Instead of MiniZinc's user folder"
 )
 
 
-@click.group(commands=[tune, train, evolve, show], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[tune, train, evolve, show, compare], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def genet() -> None:
     """Sets up Genet, the solver behind `minizinc --solver genet`, and teaches it your models."""
@@ -27,10 +27,7 @@ def genet() -> None:
 @folder_option
 def register(folder: Path | None) -> None:
     """Tell MiniZinc about this installation."""
-    path = (folder or user_folder()) / FILE_NAME
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(configuration(), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    click.echo(f"Registered in {path}")
+    click.echo(f"Registered in {write_configuration(folder or user_folder())}")
 
 
 @genet.command()

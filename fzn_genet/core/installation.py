@@ -26,6 +26,12 @@ def configuration() -> dict[str, Any]:
     }
 
 
+def write_configuration(folder: Path) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / FILE_NAME).write_text(json.dumps(configuration(), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    return folder / FILE_NAME
+
+
 def shipped(folder: str) -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from fzn_genet.learning.cases import Case
 from fzn_genet.learning.genetic import Genome
-from fzn_genet.learning.runs import Outcome, solve
+from fzn_genet.learning.runs import Outcome, primal_integral, solve
 from fzn_genet.learning.slga import Space
 from fzn_genet.learning.study import Study
 
@@ -47,7 +47,7 @@ class Arena:
         Most of the loading is left out. No setting saves it, and it hides on a small instance what a large one gains.
         """
         outcome = self.outcomes[case][genome, seed]
-        area = outcome.area(self.best.get(case))
+        area = primal_integral(outcome.trace, self.best.get(case), outcome.seconds)
         if case not in self.quickest:
             return START_UP + area + PATIENCE * outcome.seconds
         if outcome.finished:

@@ -1,6 +1,5 @@
 """Training instances. Each is flattened once, and then travels as bytes, so that workers need no shared files."""
 
-import json
 import re
 import zlib
 from collections.abc import Iterable
@@ -10,7 +9,7 @@ from pathlib import Path
 from threading import get_ident
 
 from fzn_genet.core.errors import GenetError
-from fzn_genet.core.installation import configuration, minizinc
+from fzn_genet.core.installation import minizinc, write_configuration
 from fzn_genet.flatzinc.reader import Instance, load, parse
 from fzn_genet.profile.format import Family
 
@@ -47,8 +46,7 @@ class Flattener:
     """With a solver configuration of its own, so that Genet need not be registered."""
 
     def __init__(self, model: Path, folder: Path) -> None:
-        self.model, self.folder, self.solver = model.resolve(), folder, folder / "genet.msc"
-        self.solver.write_text(json.dumps(configuration()), encoding="utf-8")
+        self.model, self.folder, self.solver = model.resolve(), folder, write_configuration(folder)
         minizinc("--model-check-only", "--solver", str(self.solver), str(self.model))
 
     def flatten(self, data: Path) -> tuple[Case, Family] | GenetError:

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,11 +31,12 @@ class Outcome(Struct):
     trace: list[tuple[float, int]]  # when each better cost came
     loading: float = 0  # seconds before the search proper
 
-    def area(self, best: int | None) -> float:
-        """The primal integral, in seconds."""
-        gaps = [(at, abs(cost - (best or 0)) / max(abs(cost), abs(best or 0), 1)) for at, cost in self.trace]
-        steps = pairwise([(0.0, 1.0), *gaps, (self.seconds, 0.0)])
-        return sum(max(end - start, 0) * min(gap, 1) for (start, gap), (end, _) in steps)
+
+def primal_integral(trace: Sequence[tuple[float, float]], best: float | None, seconds: float) -> float:
+    """The gap to the best, which is 1 before any solution, summed over so many seconds."""
+    gaps = [(min(at, seconds), abs(cost - (best or 0)) / max(abs(cost), abs(best or 0), 1)) for at, cost in trace]
+    steps = pairwise([(0.0, 1.0), *gaps, (seconds, 0.0)])
+    return sum(max(end - start, 0) * min(gap, 1) for (start, gap), (end, _) in steps)
 
 
 def solve(case: Case, options: dict[str, str], limit: float, seed: int) -> Outcome:
