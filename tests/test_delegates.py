@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 from functools import partial
@@ -15,6 +16,7 @@ from solving import randoms
 
 from fzn_genet.core.options import CHOICES, Settings
 from fzn_genet.delegate.backend import Backend
+from fzn_genet.delegate.builtins import COMMON
 from fzn_genet.delegate.children import Children
 from fzn_genet.flatzinc.reader import parse
 from fzn_genet.portfolio.delegation import Delegation
@@ -23,6 +25,7 @@ from fzn_genet.portfolio.solving import Solving
 
 each_delegate = pytest.mark.parametrize("delegate", ["gecode", "chuffed"])
 REWRITTEN = sorted(name for name in CATALOGUE if name.startswith(("genet_", "set_")) and "_imp" not in name)
+PASSED_ON = sorted(name for name in CATALOGUE if re.fullmatch(f"{COMMON}|array_bool_and", name))
 
 
 def solve(flatzinc, **options):
@@ -44,6 +47,18 @@ def test_each_predicate_keeps_its_meaning(delegate, name, random):
     note(model.flatzinc())
     verdict, solutions = solve(model.flatzinc(), delegate=delegate, all_solutions=True)
     assert as_set(solutions) == as_set(model.assignments)
+    assert verdict == (Verdict.ALL_FOUND if solutions else Verdict.UNSATISFIABLE)
+
+
+@each_delegate
+@given(random=randoms)
+def test_builtins_and_globals_meet_again(delegate, random):
+    """One variable is named as the parameters of predicates are."""
+    model = RandomModel(random, random.choices(PASSED_ON, k=3) + random.choices(REWRITTEN, k=random.randint(0, 2)))
+    note(model.flatzinc())
+    verdict, solutions = solve(model.flatzinc().replace("i0", "x"), delegate=delegate, all_solutions=True)
+    named = [{name.replace("x", "i0"): value for name, value in solution.items()} for solution in solutions]
+    assert as_set(named) == as_set(model.assignments)
     assert verdict == (Verdict.ALL_FOUND if solutions else Verdict.UNSATISFIABLE)
 
 

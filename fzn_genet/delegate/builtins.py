@@ -4,18 +4,26 @@ import re
 
 from fzn_genet.delegate.transcript import Declaration
 
-# A conjunction is not among them: MiniZinc has to see through it that a symmetry holds.
-BUILTIN = re.compile(
-    r"(constraint (?:int_(?:lin_)?(?:eq|ne|le)(?:_reif)?|int_lt(?:_reif)?|bool2int|bool_clause|array_bool_or)"
-    r"\([^;:]*\))\s*(?:::\s*defines_var\(\w+\)\s*)?;"
-)
+COMMON = r"int_(?:lin_)?(?:eq|ne|le)(?:_reif)?|int_lt(?:_reif)?|bool2int|bool_clause|array_bool_or"
+DECLARED = r"(?m)^(?!predicate )[^:\n]*: "
+WITH_ZERO = r"\[(?:[^\]]*\b0\b|\s*\])"
+WEIGHTS = re.compile(rf"constraint int_lin_\w+\(\s*(?:(\w+)|{WITH_ZERO})")
 SORTS = ("int", "bool")
 
 
 def split_builtins(code: str) -> tuple[str, list[str]]:
-    """The rest of the FlatZinc, and the builtins."""
-    pieces = BUILTIN.split(code)
-    return "".join(pieces[::2]), pieces[1::2]
+    """The rest of the FlatZinc, and the builtins. MiniZinc needs the conjunctions to see that a symmetry holds."""
+    names = COMMON if "genet_symmetry" in code else f"{COMMON}|array_bool_and"
+    pieces = re.split(rf"(constraint (?:{names})\([^;:]*\))\s*(?:::\s*defines_var\(\w+\)\s*)?;", code)
+    rest, builtins = pieces[::2], []
+    with_zeros = set(re.findall(rf"(\w+)\s*=\s*{WITH_ZERO}", "".join(rest)))
+    for row in pieces[1::2]:
+        weights = WEIGHTS.match(row)
+        if weights and (weights[1] is None or weights[1] in with_zeros):  # Chuffed aborts on a zero weight
+            rest.insert(-1, f"{row};")
+        else:
+            builtins.append(row)
+    return "".join(rest), builtins
 
 
 def scalars_of(declarations: list[Declaration], sort: str) -> list[str]:
@@ -34,13 +42,13 @@ def keepers(declarations: list[Declaration]) -> list[str]:
 def splice(compiled: str, declarations: list[Declaration], builtins: list[str]) -> str:
     """`compiled` has no solve item. If MiniZinc has refuted the model, it has nothing to add to either."""
     head, mark, constraints = compiled.partition("\nconstraint ")
-    declared, missing = set(re.findall(r"[^:]: (\w+)", head)), []
+    declared, missing = set(re.findall(rf"{DECLARED}(\w+)", head)), []
     constraints = mark + constraints
     for sort in SORTS:
         if not (keeper := re.search(rf"\nconstraint genet_keep_{sort}\((?:\[(.*)\]|(\w+))\).*", constraints)):
             return compiled
         constraints = constraints.replace(keeper[0], "")
-        entries = re.findall(rf"[^:]: {keeper[2]}\b[^=]*= \[(.*)\]", head)[0] if keeper[2] else keeper[1]
+        entries = re.findall(rf"{DECLARED}{keeper[2]}\b[^=]*= \[(.*)\]", head)[0] if keeper[2] else keeper[1]
         pairs = zip(scalars_of(declarations, sort), re.findall(r"[^,\s]+", entries), strict=True)
         missing += [f"var {sort}: {name} = {entry}" for name, entry in pairs if name not in declared]
     missing += [
