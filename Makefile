@@ -19,10 +19,17 @@ lint: .venv/built
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint fzn_genet benchmarks
 	$(BIN)/mypy
 
-# The tests again, on a build in which every vector access is checked.
+# The tests that stay in one process, on a build with sanitizers. SANITIZE=thread looks for data races instead.
+SANITIZE ?= address,undefined
+CHECKED ?= $(addprefix tests/test_,against_brute_force.py explanations.py linear_relaxation.py network.py) \
+	$(addprefix tests/test_,preprocessing.py bad_input.py::test_damaged_files_are_read_or_refused)
+RUNTIME = $(if $(filter thread,$(SANITIZE)),libtsan.so,libasan.so)
 checked: .venv/built
-	GENET_FLAGS="-D_GLIBCXX_ASSERTIONS" $(BIN)/python setup.py -q build_ext --inplace --force
-	$(BIN)/pytest; status=$$?; $(BIN)/python setup.py -q build_ext --inplace --force; exit $$status
+	rm -rf build/checked && mkdir -p build/checked && cp -r fzn_genet msc mzn_lib build/checked
+	GENET_FLAGS="-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=$(SANITIZE) -fno-sanitize-recover=all" \
+		$(BIN)/python setup.py -q build_ext --force --build-lib build/checked --build-temp build/checked/objects
+	LD_PRELOAD="$$(c++ -print-file-name=$(RUNTIME)) $$(c++ -print-file-name=libstdc++.so)" ASAN_OPTIONS=detect_leaks=0 \
+		TSAN_OPTIONS=halt_on_error=1 PYTHONPATH=build/checked $(BIN)/pytest -s $(CHECKED)
 
 # Installing compiles everything; after that only what has changed is compiled.
 .venv/built: .venv/installed $(SOURCES) | tools
