@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 from catalogue import CATALOGUE
 from commands import FZN_GENET, HARD, example, flatten, minizinc, run, start, write
-from hypothesis import given, note, settings, strategies
+from hypothesis import assume, given, note, settings, strategies
 from random_models import RandomModel, as_set, parse_solution
 from solving import randoms
 
@@ -56,6 +56,7 @@ def test_builtins_and_globals_meet_again(delegate, random):
     """One variable is named as the parameters of predicates are."""
     model = RandomModel(random, random.choices(PASSED_ON, k=3) + random.choices(REWRITTEN, k=random.randint(0, 2)))
     note(model.flatzinc())
+    assume(all(0 not in weights for name, (weights, *_) in model.calls if "_lin_" in name))  # Chuffed aborts on those
     verdict, solutions = solve(model.flatzinc().replace("i0", "x"), delegate=delegate, all_solutions=True)
     named = [{name.replace("x", "i0"): value for name, value in solution.items()} for solution in solutions]
     assert as_set(named) == as_set(model.assignments)

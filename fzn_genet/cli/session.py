@@ -15,6 +15,7 @@ from fzn_genet.core.errors import DelegateFailure, GenetError, Stopped
 from fzn_genet.portfolio.run import Figures, Printable, Run, Verdict
 
 POLL = 0.02  # seconds between looks at the clock and the parent process
+GATHERING = 0.002  # seconds for solutions to pile up, since waking for each costs more than finding it
 GRACE = 0.03  # seconds for the workers to hand in their last slice
 DRIVER_SPEED = 1e6  # bytes of solutions a second that MiniZinc digests without slowing the search
 BACKLOG = 1000  # solutions that may wait for a slow reader before the search waits too
@@ -35,6 +36,7 @@ class Session:
         self.solving: Run | None = None
         self.unprinted: Printable | None = None
         self.next_print = 0.0
+        self.output = os.fdopen(sys.stdout.fileno(), "wb", closefd=False)  # buffered even under PYTHONUNBUFFERED
         self.outcome: Verdict | BaseException | None = None
 
     def run(self) -> None:
@@ -82,7 +84,7 @@ class Session:
         while not self.outcome:
             if monotonic() >= deadline:
                 return "the time limit was reached"
-            if os.getppid() != parent:
+            if self.events.empty() and os.getppid() != parent:
                 return "the process that started it has gone"
             if reason := self.receive(min(POLL, deadline - monotonic())):
                 return reason
@@ -92,7 +94,8 @@ class Session:
 
     def receive(self, timeout: float) -> str | None:
         if self.events.empty():
-            sys.stdout.buffer.flush()
+            self.output.flush()
+            sleep(GATHERING if self.next_print and timeout else 0)
         try:
             event = self.events.get(timeout=max(timeout, 0))
         except Empty:
@@ -110,7 +113,7 @@ class Session:
     def print_solution(self) -> None:
         if self.unprinted:
             text = self.unprinted.text()
-            sys.stdout.buffer.write(text + b"----------\n")
+            self.output.write(text + b"----------\n")
             self.unprinted = None
             now = monotonic()
             self.next_print = now + max(min((now - self.began) / 20, 0.2), len(text) / DRIVER_SPEED)
@@ -119,13 +122,13 @@ class Session:
         for _ in range(self.events.qsize()):
             self.receive(0)
         self.print_solution()
+        self.output.flush()
         if isinstance(self.outcome, MemoryError):
             raise GenetError(f"{self.path}: out of memory")
         if isinstance(self.outcome, DelegateFailure) and self.next_print:
             sys.stderr.write(f"fzn-genet: {self.outcome}\n")  # after a failing exit, python-minizinc drops solutions
         elif isinstance(self.outcome, BaseException):
             raise self.outcome
-        sys.stdout.buffer.flush()
         for line in self.solving.summary() if self.solving else ():
             self.log(line)
         self.log(f"the search ended because {reason}")
@@ -136,7 +139,8 @@ class Session:
             lines.append(LAST_LINES[self.outcome])
         elif not self.next_print:
             lines.append("=====UNKNOWN=====")
-        sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode())
+        self.output.write("".join(f"{line}\n" for line in lines).encode())
+        self.output.flush()
 
     def statistics(self) -> Figures:
         now = monotonic()

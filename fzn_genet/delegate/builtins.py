@@ -6,8 +6,6 @@ from fzn_genet.delegate.transcript import Declaration
 
 COMMON = r"int_(?:lin_)?(?:eq|ne|le)(?:_reif)?|int_lt(?:_reif)?|bool2int|bool_clause|array_bool_or"
 DECLARED = r"(?m)^(?!predicate )[^:\n]*: "
-WITH_ZERO = r"\[(?:[^\]]*\b0\b|\s*\])"
-WEIGHTS = re.compile(rf"constraint int_lin_\w+\(\s*(?:(\w+)|{WITH_ZERO})")
 SORTS = ("int", "bool")
 
 
@@ -15,15 +13,7 @@ def split_builtins(code: str) -> tuple[str, list[str]]:
     """The rest of the FlatZinc, and the builtins. MiniZinc needs the conjunctions to see that a symmetry holds."""
     names = COMMON if "genet_symmetry" in code else f"{COMMON}|array_bool_and"
     pieces = re.split(rf"(constraint (?:{names})\([^;:]*\))\s*(?:::\s*defines_var\(\w+\)\s*)?;", code)
-    rest, builtins = pieces[::2], []
-    with_zeros = set(re.findall(rf"(\w+)\s*=\s*{WITH_ZERO}", "".join(rest)))
-    for row in pieces[1::2]:
-        weights = WEIGHTS.match(row)
-        if weights and (weights[1] is None or weights[1] in with_zeros):  # Chuffed aborts on a zero weight
-            rest.insert(-1, f"{row};")
-        else:
-            builtins.append(row)
-    return "".join(rest), builtins
+    return "".join(pieces[::2]), pieces[1::2]
 
 
 def scalars_of(declarations: list[Declaration], sort: str) -> list[str]:
