@@ -21,6 +21,7 @@ cdef class Learner:
     cdef vector[Work] level_seen, side_seen
     cdef Work conflicts, next_clean_up
     cdef Work period  # conflicts between clean-ups
+    cdef size_t literals  # in the learned clauses
     cdef int open_count, level
 
     # Learns a clause from the solver's conflict and jumps back to where it infers something. False if the

@@ -15,6 +15,7 @@ cdef enum State:
 
 cdef int DEEPEST_MINIMISATION = 12
 cdef int LASTING_GLUE = 3
+cdef size_t MOST_LITERALS = 2_000_000  # in all learned clauses, which bounds the memory of a long run
 
 
 @final
@@ -44,7 +45,7 @@ cdef class Learner:
             self.activity.backtrack(0)
             return self.solver.imply(always(), self.clause[0])
         self.activity.backtrack(self.solver.events[self.solver.event_of(negated(self.clause[1]))].level)
-        clause = self.solver.attach(self.clause, glue)
+        clause, self.literals = self.solver.attach(self.clause, glue), self.literals + self.clause.size()
         if clause == NONE:
             return self.solver.imply(negated(self.clause[1]), self.clause[0])
         return self.solver.infer(self.clause[0], Reason(CLAUSE, clause, 0))
@@ -162,18 +163,23 @@ cdef class Learner:
         """At the root, when it is time: forgets the less useful half of the learned clauses, and satisfied ones."""
         cdef vector[pair[int, int]] ranked
         cdef Clause* clause
-        if self.conflicts < self.next_clean_up:
+        cdef bint is_crowded = self.literals > MOST_LITERALS
+        if self.conflicts < self.next_clean_up and not is_crowded:
             return
         self.next_clean_up = self.conflicts + self.period + self.conflicts // 64
         for place in self.solver.learned:
             clause = self.solver.clause_at(place)
-            if clause.glue > LASTING_GLUE or clause.idle > 8:
+            if clause.glue > LASTING_GLUE or clause.idle > 8 or is_crowded and clause.size > 30:
                 ranked.push_back(pair[int, int](64 * min(clause.idle, 3) + clause.glue + clause.size // 16, place))
             clause.idle += 1
         sort(ranked.begin(), ranked.end())
         for i in range(ranked.size() // 2, ranked.size()):
             self.solver.clause_at(ranked[i].second).glue = NONE
         rebuild(self.solver)
+        self.literals = 0
+        for place in self.solver.learned:
+            self.literals += self.solver.clause_at(place).size
+        self.literals = min(self.literals, MOST_LITERALS * 3 // 4)  # or short lasting clauses would have it never stop
 
 
 cdef void rebuild(Solver solver) noexcept nogil:
@@ -189,6 +195,8 @@ cdef void rebuild(Solver solver) noexcept nogil:
                 solver.watches[bucket][kept] = solver.watches[bucket][i]
                 kept += 1
         solver.watches[bucket].resize(kept)
+        if solver.watches[bucket].capacity() > 2 * kept + 32:
+            solver.watches[bucket].shrink_to_fit()
     old.swap(solver.arena)
     solver.learned.clear()
     solver.work += old.size() + solver.watches.size()

@@ -2,7 +2,7 @@
 from cython cimport final
 from libcpp.unordered_map cimport unordered_map
 
-from fzn_genet.core.types cimport NONE, Wide, saturate
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Wide, saturate
 from fzn_genet.model.meaning cimport evaluate
 from fzn_genet.model.model cimport TRUE, Kind
 from fzn_genet.model.ranges cimport result_range, sum_range, term_range
@@ -88,6 +88,8 @@ cdef Range defined_range(Model model, const Row* row) noexcept nogil:
     """What a definition can give its variable, whatever that variable's own bounds."""
     if row.defines == row.result:
         return result_range(model, row)
+    if row.kind != Kind.EQUAL:  # a global that computes several variables
+        return Range(-UNBOUNDED, UNBOUNDED)
     cdef Value sign = coefficient_of(model, row, row.defines)
     cdef Range total = sum_range(model, row), own = term_range(model, sign, row.defines)
     total = Range(row.constant - total.high + own.high, row.constant - total.low + own.low)

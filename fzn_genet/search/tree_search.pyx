@@ -234,5 +234,5 @@ cdef void post_model(Encoder encoder, int source_count):
 
 cdef void lean_towards_low_cost(TreeSearch self, vector[Setting]& terms) noexcept nogil:
     for term in terms:
-        self.brancher.leaning[term.var] = 1 if term.value > 0 else -1
+        self.brancher.leaning[term.var] = 2 * (term.value > 0) - 1
         self.activity.phase[term.var] = self.solver.low(term.var) if term.value > 0 else self.solver.high(term.var)
