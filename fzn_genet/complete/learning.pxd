@@ -28,6 +28,7 @@ cdef class Learner:
     # conflict lies within the first `assumed` levels, which may hold any number of decisions.
     cdef bint learn(self, int assumed) noexcept nogil
     cdef void blame_decisions(self, Literal fact, Literals& decisions) noexcept nogil
+    cdef bint is_crowded(self) noexcept nogil  # a long run should go back to the root, to clean up
     cdef void clean_up(self) noexcept nogil
 
     cdef void mark(self, Literal literal) noexcept nogil

@@ -15,7 +15,7 @@ cdef enum State:
 
 cdef int DEEPEST_MINIMISATION = 12
 cdef int LASTING_GLUE = 3
-cdef size_t MOST_LITERALS = 2_000_000  # in all learned clauses, which bounds the memory of a long run
+cdef size_t MOST_LITERALS = 1_500_000  # in all learned clauses, which bounds the memory of a long run
 
 
 @final
@@ -159,11 +159,14 @@ cdef class Learner:
         for premise in self.premises:
             self.mark(premise)
 
+    cdef bint is_crowded(self) noexcept nogil:
+        return self.literals > MOST_LITERALS
+
     cdef void clean_up(self) noexcept nogil:
         """At the root, when it is time: forgets the less useful half of the learned clauses, and satisfied ones."""
         cdef vector[pair[int, int]] ranked
         cdef Clause* clause
-        cdef bint is_crowded = self.literals > MOST_LITERALS
+        cdef bint is_crowded = self.is_crowded()
         if self.conflicts < self.next_clean_up and not is_crowded:
             return
         self.next_clean_up = self.conflicts + self.period + self.conflicts // 64
@@ -198,6 +201,7 @@ cdef void rebuild(Solver solver) noexcept nogil:
         if solver.watches[bucket].capacity() > 2 * kept + 32:
             solver.watches[bucket].shrink_to_fit()
     old.swap(solver.arena)
+    solver.arena.reserve(old.capacity())
     solver.learned.clear()
     solver.work += old.size() + solver.watches.size()
     while place < old.size():

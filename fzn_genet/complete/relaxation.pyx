@@ -107,9 +107,8 @@ cdef void consider_row(Relaxation self, int index, const int* places) noexcept n
     scale = 1.0 / largest
     for k in range(first, self.entries.size()):
         self.entries[k].value *= scale
-    self.waiting.push_back(
-        Candidate(index, first, self.entries.size() - first, (row.low - fixed) * scale, (row.high - fixed) * scale, scale)
-    )
+    low, high = (row.low - fixed) * scale, (row.high - fixed) * scale
+    self.waiting.push_back(Candidate(index, first, self.entries.size() - first, low, high, scale))
 
 
 cdef bint take_bounds(Relaxation self) noexcept nogil:

@@ -65,7 +65,8 @@ cdef class Complete(TreeSearch):
             self.annotated_work += self.solver.work - self.began
         else:
             self.free_work += self.solver.work - self.began
-        self.running = outcome == Outcome.PAUSED and not (self.is_relaxed and self.relaxed_work > 1.5 * self.allowance())
+        self.running = outcome == Outcome.PAUSED and not self.learner.is_crowded()
+        self.running &= not self.is_relaxed or self.relaxed_work <= 1.5 * self.allowance()
         if outcome == Outcome.SOLVED:
             self.record()
             if self.model.cost != NONE:

@@ -47,7 +47,7 @@ cdef class Cores(TreeSearch):
             if not self.restart() or not self.begin_run():
                 return
         outcome = self.search(0, self.last_conflict)
-        self.running = outcome == Outcome.PAUSED
+        self.running = outcome == Outcome.PAUSED and not self.learner.is_crowded()
         if outcome == Outcome.SOLVED:
             self.record()
             self.cap_cost(self.best_cost - 1)

@@ -10,7 +10,7 @@ from libcpp.vector cimport vector
 from fzn_genet.complete.literals cimport Literal, at_least, at_most, plus
 from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.difference cimport Arc
-from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Var, Work
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Work
 from fzn_genet.model.model cimport Model
 from fzn_genet.model.root_bounds cimport RootBounds
 from fzn_genet.presolve.plan cimport Plan
@@ -176,13 +176,13 @@ cdef class Lns(TreeSearch):
         self.stale_rounds, self.patience = 0, self.patience + 2 + self.patience // 32
 
     cdef void begin_round(self) noexcept nogil:
-        cdef double best = -1, total_gain = 1e-9, total_work = 1
+        cdef double best = -1, total_gain = 1e-9, total_work = 1, count = self.arms.size()
         for arm in self.arms:
             total_gain, total_work = total_gain + arm.gain, total_work + arm.work
         for index in range(self.arms.size()):
             arm = self.arms[index]
             hope = 0.3 * (0.1 + 3 * self.rounding.potency() ** 2 if arm.grip == LOOSE else 1)
-            merit = (arm.gain + hope * total_gain / self.arms.size()) / (arm.work + 0.02 * total_work / self.arms.size())
+            merit = (arm.gain * count + hope * total_gain) / (arm.work * count + 0.02 * total_work)
             merit *= 0.3 + self.random.uniform()
             if merit > best:
                 best, self.arm = merit, index

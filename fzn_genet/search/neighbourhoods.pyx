@@ -31,7 +31,8 @@ cdef class Neighbourhoods:
         """A price is a reduced cost, over their mean."""
         cdef double total = 1e-9
         for place in range(relaxation.focused.size()):
-            column, variable = relaxation.program.columns[relaxation.focused[place]], relaxation.simplex.variables[place]
+            column = relaxation.program.columns[relaxation.focused[place]]
+            variable = relaxation.simplex.variables[place]
             if column.var == NONE:
                 continue
             owner = column.var if self.in_pool[column.var] else self.search.solver.tested[column.var].var
