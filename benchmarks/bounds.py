@@ -41,7 +41,7 @@ def bounds_for(sightings, costs, known, unknown, seed):
         bounds[name] = [plain[row].cost_at(regressor.predict(each)) for row, each in zip(unknown, inputs, strict=True)]
     if seed == 0:
         own = Calibration([sightings[row] for row in known], known_costs, RISK, 0, seed)
-        model = own.model(min(map(own.appraise, ESTIMATORS), key=lambda appraisal: appraisal.excess))
+        model = own.model(own.choose(list(map(own.appraise, ESTIMATORS))))
         bounds["probe"] = [sightings[row].cost for row in unknown]
         estimates = [model.estimate(sightings[row]) for row in unknown]
         bounds["default"] = [cost if e is None else e for e, cost in zip(estimates, bounds["probe"], strict=True)]

@@ -170,6 +170,15 @@ def test_estimates_keep_to_their_risk(estimator):
     assert model.estimate(Sighting({"size": 1e9, "noise": 1e9}, -2000, -1000, 0, 5000)) is None
 
 
+def test_an_estimator_must_beat_the_probe():
+    sightings, costs = draw_sightings(60, Random(1))
+    for truths, chosen in ((costs, "linear"), ([-900 * (row % 5 == 0) for row in range(60)], "probe")):
+        calibration = Calibration(sightings, truths, risk=0.05, shift=0, seed=1)
+        model = calibration.model(calibration.choose([calibration.appraise("linear")]))
+        assert model.estimator == chosen
+        assert (model.estimate(sightings[0]) == sightings[0].cost) == (chosen == "probe")
+
+
 def test_training_and_evolving_keep_each_others_sections(tmp_path):
     model, profile = EXAMPLES / "tardiness.mzn", tmp_path / "p.json"
     *data, unseen = tardiness_data.write(tmp_path / "data", 13, 20, 4)

@@ -16,6 +16,8 @@ from fzn_genet.profile.regressors import Layer, Network, Regressor
 FOLDS = 5
 FEWEST_OPEN = 10  # instances that the probe leaves open; with fewer, the estimate is just the probe's cost
 MOST_FITTED = 1500  # instances in one fit; the rest still calibrate
+LEAST_GAIN = 0.15  # of the probe's excess; an estimator that removes less is not worth its risk
+PROBE = "probe"  # as an estimator
 LENIENCE = 2.0  # times the remotest training instance, which leaves room for larger ones
 
 
@@ -50,7 +52,7 @@ class Calibration:
     def fit(self, estimator: str, rows: Sequence[int]) -> Regressor:
         """The label shift moves each label part of the way to the probe's cost."""
         rows = [row for row in rows if self.sightings[row].bound < self.sightings[row].cost]
-        if len(rows) < FEWEST_OPEN:
+        if len(rows) < FEWEST_OPEN or estimator == PROBE:
             return Network([Layer([[0.0] * self.inputs.shape[1]], [1.0])])
         rows = Random(self.seed).sample(rows, min(len(rows), MOST_FITTED))
         return ESTIMATORS[estimator](
@@ -70,6 +72,12 @@ class Calibration:
         estimates = [each.cost_at(share + margin) for each, _, share in triples]
         cut_off = fmean(estimate < cost for estimate, cost in zip(estimates, self.costs, strict=True))
         return Appraisal(estimator, margin, estimates, excess_of(estimates, self.costs), cut_off)
+
+    def choose(self, appraisals: Sequence[Appraisal]) -> Appraisal:
+        probes = [sighting.cost for sighting in self.sightings]
+        probe = Appraisal(PROBE, 0.0, probes, excess_of(probes, self.costs), 0.0)
+        best = min(appraisals, key=lambda appraisal: appraisal.excess)
+        return best if best.excess < (1 - LEAST_GAIN) * probe.excess else probe
 
     def model(self, best: Appraisal) -> BoundModel:
         probed = excess_of([sighting.cost for sighting in self.sightings], self.costs)

@@ -48,7 +48,7 @@ def train(
         study.show("fitting")
         calibration = Calibration([sightings[case] for case in costs], list(costs.values()), risk, shift, effort.seed)
         appraisals = [calibration.appraise(name) for name in (ESTIMATORS if estimator == "auto" else [estimator])]
-        best = min(appraisals, key=lambda appraisal: appraisal.excess)
+        best = calibration.choose(appraisals) if estimator == "auto" else appraisals[0]
         saved = study.save(bounds=calibration.model(best))
         report(study, calibration, appraisals, best)
         return saved
@@ -89,7 +89,8 @@ def find_costs(
 def report(study: Study, calibration: Calibration, appraisals: list[Appraisal], best: Appraisal) -> None:
     probes = [sighting.cost for sighting in calibration.sightings]
     study.say(f"{'estimator':20}{'over the truth':>16}{'cut off':>10}")
-    study.say(f"{'the probe alone':20}{excess_of(probes, calibration.costs):16.2%}{0:10.1%}")
+    probed = f"{'the probe alone':20}{excess_of(probes, calibration.costs):16.2%}{0:10.1%}"
+    study.say(probed + "  chosen" * (best not in appraisals))
     for each in appraisals:
         study.say(f"{each.estimator:20}{each.excess:16.2%}{each.cut_off:10.1%}" + "  chosen" * (each is best))
     sign = -1 if study.family.goal == "maximize" else 1
