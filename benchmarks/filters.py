@@ -41,16 +41,18 @@ def compare_filters(whole, parts, splits=10):
 @click.option("--settings", default=60, show_default=True)
 @click.option("--limit", default=1.0, show_default=True)
 @click.option("--cache", type=Path, default="filters", help="Where the timed runs are kept")
-def main(model, data, settings, limit, cache):
+@click.option("--repeats", default=2, show_default=True, help="Of each run, on other seeds")
+def main(model, data, settings, limit, cache, repeats):
     """The filter comes from the half of DATA that the defaults solve soonest, and must rank as all of DATA does."""
     space = make_space(None, ())
     slga = Slga(space, Random(1))
     genomes = list(dict.fromkeys(genome for _ in range(settings) for genome in slga.random_start()))[:settings]
     with Study("filters", model, cache, Effort(quiet=True)) as study:
         arena, cases = Arena(study, space, limit), study.load(data)
-        arena.run([space.default, *genomes], cases, 1, caps=False)
+        for seed in range(1, repeats + 1):
+            arena.run([space.default, *genomes], cases, seed, caps=False)
         cases.sort(key=lambda case: arena.seconds(space.default, case, 1))
-        table = np.array(arena.table(genomes, cases, 1))
+        table = np.mean([arena.table(genomes, cases, seed) for seed in range(1, repeats + 1)], axis=0)
     compare_filters(table.sum(axis=1), table[:, : len(cases) // 2])
 
 

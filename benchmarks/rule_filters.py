@@ -2,20 +2,23 @@
 
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import click
 from filters import compare_filters
+from scipy.stats import wilcoxon
 from timing import print_table
 
 from fzn_genet.learning.cases import data_files
-from fzn_genet.learning.evolution import CLASSICAL, Evolution, evolve
+from fzn_genet.learning.evolution import CLASSICAL, Evolution
 from fzn_genet.learning.programs import grow
 from fzn_genet.learning.rule_trials import cost_table
+from fzn_genet.learning.runs import Outcome, solve
 from fzn_genet.learning.study import Effort, Study
 from fzn_genet.profile.rules import parse_rule
 
-TRAINING, SMALL, UNSEEN, RULES = 50, 200, 100, 600
+RULES, SOLVED = 600, 40
 
 
 def filters_of_rules(study, training, small):
@@ -28,31 +31,36 @@ def filters_of_rules(study, training, small):
     compare_filters(list(rules), evolution.table(list(rules.values()), small), splits=5)
 
 
-def mean_cost(program, cases):
-    return sum(cost_table([program], cases)[0]) / len(cases)
-
-
-def classical_rows(cases):
-    return [[name, f"{mean_cost(parse_rule(formula), cases):.1f}"] for name, formula in CLASSICAL.items()]
+def evolved_against_classical(study, training, small, unseen, seconds):
+    """Ends the study, whose profile then gives the solver its first solutions."""
+    evolution, end = Evolution(study, training, Random(1)), study.seconds + seconds
+    evolution.run(small, 50, lambda: study.seconds > end)
+    rule = evolution.conclude(training)
+    formulas = {rule.formula: rule.formula, **CLASSICAL}
+    costs = cost_table(list(map(parse_rule, formulas.values())), unseen)
+    chances = ["", *(f"{wilcoxon(costs[0], each, alternative='less').pvalue:.3f}" for each in costs[1:])]
+    rows = [[name, f"{fmean(each):.1f}", p] for name, each, p in zip(formulas, costs, chances, strict=True)]
+    print_table(["rule", "cost on unseen instances", "p that the evolved one is lower by chance"], rows)
+    study.save(rule=rule)
+    rows = []
+    for label, options in (("without", {}), ("with", {"profile": str(study.path)})):
+        outcomes = study.map(solve, [(case, options, 0.5, 1) for case in unseen[:SOLVED]], Outcome, "threads")
+        seconds, first = map(fmean, zip(*(outcome.trace[0] for outcome in outcomes), strict=True))
+        rows.append([label, f"{first:.1f}", f"{seconds:.3f}", f"{fmean(each.trace[-1][1] for each in outcomes):.1f}"])
+    print_table(["profile", "first solution", "at seconds", "solution at 0.5 s"], rows)
 
 
 @click.command()
 @click.argument("model", type=Path)
 @click.argument("large", type=Path)
 @click.argument("small", type=Path)
-@click.option("--profile", type=Path, required=True)
-@click.option("--budget", default=30.0, show_default=True)
-def main(model, large, small, profile, budget):
-    large, small = (
-        Random(1).sample(data_files([large]), TRAINING + UNSEEN),
-        Random(1).sample(data_files([small]), SMALL),
-    )
-    with TemporaryDirectory() as folder, Study("filters", model, Path(folder, "rules"), Effort(quiet=True)) as study:
-        filters_of_rules(study, study.load(large[:TRAINING]), study.load(small))
-        unseen = study.load(large[TRAINING:])
-    rule = evolve(model, large[:TRAINING], profile, Effort(budget, quiet=True), small=small).rule
-    evolved = [rule.formula, f"{mean_cost(parse_rule(rule.formula), unseen):.1f}"]
-    print_table(["rule", "cost on unseen instances"], [*classical_rows(unseen), evolved])
+@click.option("--seconds", default=60.0, show_default=True, help="Of evolution")
+def main(model, large, small, seconds):
+    large, small = Random(1).sample(data_files([large]), 400), Random(1).sample(data_files([small]), 200)
+    with TemporaryDirectory() as folder, Study("rules", model, Path(folder, "rules"), Effort(quiet=True)) as study:
+        training, unseen, small = map(study.load, (large[:200], large[200:], small))
+        filters_of_rules(study, training[::4], small)
+        evolved_against_classical(study, training, small, unseen, seconds)
 
 
 if __name__ == "__main__":

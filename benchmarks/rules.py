@@ -3,15 +3,16 @@
 import sys
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 import click
-from rule_filters import classical_rows, filters_of_rules, mean_cost
+from rule_filters import evolved_against_classical, filters_of_rules
 from scipy.stats import mannwhitneyu
 from timing import HERE, print_table
 
 from fzn_genet.learning.evolution import Evolution
+from fzn_genet.learning.rule_trials import cost_table
 from fzn_genet.learning.study import Effort, Study
 
 sys.path.append(str(HERE.parent / "examples"))
@@ -21,9 +22,9 @@ MODEL = HERE.parent / "examples" / "tardiness.mzn"
 
 
 def leaders(folder, training, small, brood, seconds, seed):
-    """The best rule at half the time and at the end."""
+    """The best rule at half the time and at the end, from random rules alone, as in the paper."""
     with Study(f"{brood}-{seed}", MODEL, folder / "rules", Effort(seconds, quiet=True, seed=seed)) as study:
-        evolution, found = Evolution(study, training, Random(seed)), []
+        evolution, found = Evolution(study, training, Random(seed), seeded=False), []
 
         def is_over():
             found.append((study.progress, evolution.best[1]))
@@ -34,7 +35,7 @@ def leaders(folder, training, small, brood, seconds, seed):
 
 
 @click.command()
-@click.option("--seconds", default=20.0, show_default=True, help="For one run")
+@click.option("--seconds", default=15.0, show_default=True, help="For one run")
 @click.option("--seeds", default=10, show_default=True)
 @click.option("--tests", default=1000, show_default=True, help="Unseen instances")
 def main(seconds, seeds, tests):
@@ -44,12 +45,12 @@ def main(seconds, seeds, tests):
             sets = {"training": (50, 60, 10, 1), "small": (1000, 10, 3, 2), "tests": (tests, 60, 10, 3)}
             training, small, unseen = (study.load(write(folder / key, *shape)) for key, shape in sets.items())
             filters_of_rules(study, training, small)
-        rows = [[*row, ""] for row in classical_rows(unseen)]
-        costs = {}
+            evolved_against_classical(study, training, small, unseen, 4 * seconds)
+        rows, costs = [], {}
         for label, brood in (("GP", 1), ("SM-GP", 50)):
             runs = [leaders(folder, training, small, brood, seconds, seed) for seed in range(seeds)]
             for moment, programs in zip(("half the time", "the end"), zip(*runs, strict=True), strict=True):
-                costs[f"{label} at {moment}"] = [mean_cost(program, unseen) for program in programs]
+                costs[f"{label} at {moment}"] = list(map(fmean, cost_table(programs, unseen)))
     for label, each in costs.items():
         chance = mannwhitneyu(each, costs["GP at the end"], alternative="less").pvalue
         rows.append([label, f"{median(each):.1f}", f"{chance:.3f}"])
