@@ -12,22 +12,22 @@ from timing import print_table
 
 from fzn_genet.learning.cases import data_files
 from fzn_genet.learning.evolution import CLASSICAL, Evolution
-from fzn_genet.learning.programs import grow
 from fzn_genet.learning.rule_trials import cost_table
 from fzn_genet.learning.runs import Outcome, solve
 from fzn_genet.learning.study import Effort, Study
 from fzn_genet.profile.rules import parse_rule
 
-RULES, SOLVED = 600, 40
+RUNS, GENERATIONS, SOLVED = 6, 6, 40
 
 
 def filters_of_rules(study, training, small):
-    """The candidates are random rules and bred ones, each with a total cost of its own."""
-    random = Random(0)
-    evolution, programs = Evolution(study, training, random), [grow(3, random) for _ in range(RULES // 2)]
-    rules = dict(zip(evolution.totals(programs, training), programs, strict=True))
-    for _ in range(RULES // 50):
-        rules.update(evolution.generation([], 1))
+    """The candidates are bred by short runs of plain GP from random rules, and each has a total cost of its own."""
+    rules = {}
+    for seed in range(RUNS):
+        evolution = Evolution(study, training, Random(seed), seeded=False)
+        for _ in range(GENERATIONS):
+            rules.update(evolution.generation([], 1))
+    print(f"{len(rules)} rules")
     compare_filters(list(rules), evolution.table(list(rules.values()), small), splits=5)
 
 
