@@ -13,6 +13,7 @@ from fzn_genet.model.model import Assignment, Model
 from fzn_genet.presolve.limits import largest_number, largest_sum
 
 Image = tuple[int, int, int]  # a variable as (base, scale, offset) over the presolved model
+PRINTED = re.compile(rb"\] of var (int|bool): (\w+)\s*::\s*output_array")
 MOST_RUNS = 1000  # in a domain that is passed on with its holes
 
 
@@ -87,6 +88,8 @@ class Handover:
         self.head, _, solve = (b"\n" + target.read_bytes()).rpartition(b"\nsolve")
         if self.builtins:
             self.head = splice(self.head.decode(), self.transcript.declarations, self.builtins).encode()
+        printed = {sort.decode() for sort, _ in PRINTED.findall(self.head)}  # an array that MiniZinc has fixed is gone
+        self.links = {sort: links if sort in printed else [] for sort, links in self.links.items()}
         self.annotations, *goal = re.split(rb"\b(?=satisfy|minimize|maximize)", solve)
         self.goal = b"".join(goal)
 
@@ -106,7 +109,7 @@ class Handover:
         yield b"\nsolve %s %s" % (b"".join(b":: %s " % each for each in annotations), self.goal)
 
     def warm_starts(self, start: Assignment) -> Iterator[bytes]:
-        for sort, name in re.findall(rb"\] of var (int|bool): (\w+)\s*::\s*output_array", self.head):
+        for sort, name in PRINTED.findall(self.head):
             values = [link.scale * start[link.base] + link.offset for link in self.links[sort.decode()]]
             text = str(values if sort == b"int" else list(map(bool, values))).lower()
             yield b"warm_start_%s(%s,%s)" % (sort, name, text.encode())
