@@ -23,6 +23,9 @@ predicate genet_disjunctive(array[int] of var int: starts, array[int] of var int
 predicate genet_diffn(array[int] of var int: x, array[int] of var int: y, array[int] of var int: dx,
                       array[int] of var int: dy);
 
+predicate genet_connected(array[int] of int: from, array[int] of int: to, array[int] of var bool: nodes,
+                          array[int] of var bool: edges);
+
 predicate genet_element(var int: index, int: first, array[int] of var int: entries, var int: result);
 predicate genet_element_2d(var int: row, int: first_row, var int: column, int: first_column, int: columns,
                            array[int] of var int: entries, var int: result);

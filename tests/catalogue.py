@@ -4,7 +4,7 @@ A drawer takes a `Picker` and returns the arguments. A meaning takes their value
 """
 
 import operator
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 
 CATALOGUE = {}
 
@@ -154,6 +154,22 @@ def diffn(x, y, dx, dy):
     return all(apart(x, dx, i, j) or apart(y, dy, i, j) for i, j in combinations(range(len(x)), 2))
 
 
+def connected(tails, heads, nodes, edges):
+    chosen, links = (
+        {n for n, is_in in enumerate(nodes, 1) if is_in},
+        list(compress(zip(tails, heads, strict=True), edges)),
+    )
+    piece = set(sorted(chosen)[:1])
+    for _ in nodes:
+        piece |= {end for link in links if piece.intersection(link) for end in link}
+    return bool(chosen) and piece == chosen and all(chosen.issuperset(link) for link in links)
+
+
+def draw_graph(p):
+    nodes, edges = p.number(1, 5), p.number(0, 7)
+    return [p.numbers(edges, 1, nodes), p.numbers(edges, 1, nodes), p.bools(nodes), p.bools(edges)]
+
+
 def element_2d(i, first_row, j, first_column, columns, entries, result):
     rows = [entries[start : start + columns] for start in range(0, len(entries), columns)]
     return at(at(rows, i, first_row) or [], j, first_column) == result
@@ -191,6 +207,7 @@ entry("genet_subcircuit", sized(lambda p, n: [p.ints(n), p.number(0, 1)], 0, 5),
 entry("genet_inverse", sized(lambda p, n: [p.ints(n), p.number(0, 1), p.ints(n), p.number(0, 1)], 0, 3), inverse)
 entry("genet_table", sized(lambda p, n: [p.ints(n), p.numbers(n * p.number(0, 12), 0, 3)], 1), table)
 entry("genet_regular", sized(draw_regular), regular)
+entry("genet_connected", draw_graph, connected)
 entry("genet_loads", sized(draw_loads), loads)
 entry("genet_count", sized(lambda p, n: [p.ints(n), p.int(), p.int()]), lambda xs, x, n: xs.count(x) == n)
 entry("genet_nvalue", sized(lambda p, n: [p.ints(n), p.int()]), lambda xs, n: len(set(xs)) == n)

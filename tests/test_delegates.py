@@ -32,7 +32,7 @@ def solve(flatzinc, **options):
     options, source, children, solutions = Settings(**options), flatzinc.encode(), Children(), []
     delegate = partial(Delegation, source=source, backend=Backend(options.delegate, options), children=children)
     try:
-        verdict = Solving(parse(source, "test.fzn"), options, solutions.append, note, delegate=delegate).run()
+        verdict = Solving(parse(source, "test.fzn"), options, solutions.append, print, delegate=delegate).run()
     finally:
         children.close()
     return verdict, [parse_solution(solution.text()) for solution in solutions]
@@ -70,6 +70,12 @@ def test_any_settings_prove_the_optimum(delegate, options, tmp_path_factory):
     flags = [word for each in CHOICES for word in (each.flag, options[each.name])]
     solutions, status = minizinc(f"genet --delegate {delegate}", *flags, *example("job_shop"))
     assert (solutions[-1]["_objective"], status) == (35, "OPTIMAL_SOLUTION")
+
+
+@each_delegate
+def test_minizinc_may_fix_more_than_presolve(delegate):
+    text = "var bool: a :: output_var; constraint genet_connected([], [], [true, a], []); solve satisfy;"
+    assert solve(text, delegate=delegate, all_solutions=True) == (Verdict.ALL_FOUND, [{"a": False}])
 
 
 @each_delegate

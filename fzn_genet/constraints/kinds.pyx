@@ -3,6 +3,7 @@ from fzn_genet.constraints.all_different cimport post_all_different, post_invers
 from fzn_genet.constraints.arithmetic cimport post_arithmetic, wire_arithmetic
 from fzn_genet.constraints.boolean cimport post_member, post_parity, wire_member, wire_parity
 from fzn_genet.constraints.circuit cimport post_circuit, wire_circuit
+from fzn_genet.constraints.connected cimport post_connected, wire_connected
 from fzn_genet.constraints.cumulative cimport post_cumulative, wire_cumulative
 from fzn_genet.constraints.element cimport post_element, wire_element
 from fzn_genet.constraints.extremum cimport post_extremum, wire_extremum
@@ -49,6 +50,7 @@ enter(Kind.LOADS, wire_loads, post_loads)
 enter(Kind.CUMULATIVE, wire_cumulative, post_cumulative)
 enter(Kind.DISJUNCTIVE, wire_no_overlap, post_no_overlap)
 enter(Kind.DIFFN, wire_no_overlap, post_no_overlap)
+enter(Kind.CONNECTED, wire_connected, post_connected)
 
 
 cdef void wire(Network net, const Row* row):

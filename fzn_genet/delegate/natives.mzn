@@ -102,6 +102,14 @@ predicate genet_diffn(array[int] of var int: x, array[int] of var int: y, array[
     )
   endif;
 
+include "reachable.mzn";
+% Not by `connected`, since Chuffed's own lets nodes without edges through.
+predicate genet_connected(array[int] of int: from, array[int] of int: to, array[int] of var bool: nodes,
+                          array[int] of var bool: edges) =
+  let { var index_set(nodes): root; } in
+  forall (n in index_set(nodes)) (nodes[n] -> root <= n) /\
+  dreachable(length(nodes), 2 * length(edges), from ++ to, to ++ from, root, nodes, edges ++ edges);
+
 predicate genet_element(var int: index, int: first, array[int] of var int: entries, var int: result) =
   result = genet_from(first, entries)[index];
 

@@ -20,6 +20,7 @@ cdef void add_natives(Predicates table):
     table.add("genet_cumulative", cumulative, 4)
     table.add("genet_disjunctive", disjunctive, 3)
     table.add("genet_diffn", diffn, 4)
+    table.add("genet_connected", connected, 4)
     table.add("genet_if_then_else", if_then_else, 3)
     table.add("genet_lex", lex, 3, 0, True)
     table.add("genet_increasing", increasing, 2, 0, True)
@@ -166,6 +167,33 @@ cdef int disjunctive(Call call) except -1 nogil:
     require_nonnegative(call, 1)
     call.booleans(2, call.xs)
     call.model.close(Kind.DISJUNCTIVE, TRUE, 0, put_columns(call, 3))
+    return 0
+
+
+cdef int connected(Call call) except -1 nogil:
+    """That there is a node, and that an edge has its ends, are rows of their own."""
+    cdef vector[Var] nodes, edges
+    cdef vector[Value] tails, heads
+    call.numbers(0, tails)
+    call.numbers(1, heads)
+    call.booleans(2, nodes)
+    call.booleans(3, edges)
+    if not tails.size() == heads.size() == edges.size():
+        call.reject("the arrays of edges differ in length")
+    for end in range(2 * edges.size()):
+        node = heads[end // 2] if end % 2 else tails[end // 2]
+        if not 1 <= node <= <Value>nodes.size():
+            call.reject("an edge ends at no node")
+        call.model.relate(Kind.AT_MOST, 1, edges[end // 2], -1, nodes[node - 1], 0, TRUE)
+    for var in nodes:
+        call.model.term(-1, var)
+    call.model.close(Kind.AT_MOST, TRUE, -1)
+    call.put_variables(2)
+    call.put_variables(3)
+    for edge in range(edges.size()):
+        call.model.put_number(tails[edge] - 1)
+        call.model.put_number(heads[edge] - 1)
+    call.model.close(Kind.CONNECTED, TRUE, 0, nodes.size())
     return 0
 
 

@@ -116,6 +116,8 @@ cdef Value aggregate(const Row* row, vector[Value]& xs, const Value* data) noexc
         return within_capacity(xs.data(), row.width)
     if row.kind == Kind.DISJUNCTIVE:
         return in_sequence(xs.data(), row.width)
+    if row.kind == Kind.CONNECTED:
+        return in_one_piece(xs, data, row.width)
     return apart(xs.data(), row.width)
 
 
@@ -220,3 +222,23 @@ cdef bint apart(const Value* xs, int count) noexcept nogil:
 
 cdef inline bint overlap(const Value* origins, const Value* sizes, int i, int j) noexcept nogil:
     return <Wide>origins[i] + sizes[i] > origins[j] and <Wide>origins[j] + sizes[j] > origins[i]
+
+
+cdef bint in_one_piece(vector[Value]& xs, const Value* ends, int count) noexcept nogil:
+    cdef vector[vector[int]] neighbours
+    cdef vector[int] reached
+    cdef int pieces = 0
+    neighbours.resize(count)
+    for end in range(2 * (xs.size() - count)):
+        if xs[count + end // 2]:
+            neighbours[ends[end]].push_back(ends[end ^ 1])
+    for start in range(count):
+        pieces += xs[start]
+        reached.assign(1, start)
+        while not reached.empty():
+            node = reached.back()
+            reached.pop_back()
+            if xs[node]:
+                xs[node] = 0
+                reached.insert(reached.end(), neighbours[node].begin(), neighbours[node].end())
+    return pieces <= 1

@@ -36,6 +36,7 @@ cpdef enum Kind:
     CUMULATIVE  # the scope is `width` starts, durations and demands, then the capacity
     DISJUNCTIVE  # the scope is `width` starts, durations and presence flags
     DIFFN  # the scope is `width` x, y, dx and dy
+    CONNECTED  # the scope is `width` nodes, then edges; data is each edge's two ends. The chosen ones are in one piece
 
 cdef enum:
     FALSE = 0  # every model starts with these two constants

@@ -35,7 +35,7 @@ STATISTICS = "count", "minimum", "maximum", "mean", "median", "deviation", "quar
 KINDS = (
     "dropped", "inequalities", "equalities", "memberships", "parities", "products", "quotients", "remainders", "powers",
     "absolutes", "maxima", "minima", "lookups", "elements", "nvalues", "all_differents", "circuits", "subcircuits",
-    "inverses", "tables", "regulars", "loads", "cumulatives", "disjunctives", "diffns",
+    "inverses", "tables", "regulars", "loads", "cumulatives", "disjunctives", "diffns", "connections",
 )
 
 cdef struct Group:
@@ -100,7 +100,7 @@ cdef void describe_row(Model model, const Row* row, Group* groups, Value* degree
         note_fixed(model, &groups[CAPACITIES], scope + row.width, row.arity - row.width)
     elif row.kind == Kind.LOOKUP or row.kind == Kind.TABLE:
         group = ENTRIES if row.kind == Kind.LOOKUP else TUPLES
-    elif row.kind >= Kind.CUMULATIVE:
+    elif Kind.CUMULATIVE <= row.kind <= Kind.DIFFN:
         sizes = scope + row.width * (2 if row.kind == Kind.DIFFN else 1)
         note_fixed(model, &groups[DURATIONS], sizes, row.width)
         note_fixed(model, &groups[DEMANDS], sizes + row.width, row.width)
