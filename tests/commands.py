@@ -1,8 +1,10 @@
 """Runs the real programs."""
 
 import json
+import signal
 import subprocess
 import sysconfig
+from functools import partial
 from pathlib import Path
 
 GENET = Path(sysconfig.get_path("scripts"), "genet")
@@ -24,7 +26,10 @@ def write(folder, name, text):
 
 
 def start(*command):
-    return subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    """It heeds Ctrl-C even if the tests run as a background job, which inherits that signal ignored."""
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(list(map(str, command)), text=True, preexec_fn=heed, **pipes)
 
 
 def run(*command, check=True):
