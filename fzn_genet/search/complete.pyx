@@ -13,6 +13,7 @@ from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 cdef Work RESTART_CONFLICTS = 60
 cdef Work ESTIMATE_WORK = 100_000_000  # before an estimated bound is given up
 cdef Work RELAXING_WORK = 15_000_000  # before the linear relaxation is built
+cdef Work TRIAL_WORK = 300_000_000  # for the relaxation to get to its first conflict, before it is judged
 cdef int LARGEST_RELAXED = 1_000_000
 
 
@@ -118,7 +119,8 @@ cdef class Complete(TreeSearch):
                 1.0 + self.best_cost - self.plain_bound
             )
             share = 0.04 + 3 * tightness ** 4 * self.rounding.potency()
-            share = max(share, 0.0 if self.rounding.conflicts or self.relaxed_work > 300_000_000 else 0.5)
+            if not self.rounding.conflicts and self.relaxed_work <= TRIAL_WORK:
+                share = max(share, 0.5)
         return share * (self.annotated_work + self.free_work)
 
     cdef bint heeds_guide(self) noexcept nogil:
