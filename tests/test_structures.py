@@ -19,6 +19,7 @@ SPECIALISTS = [
     ("job_shop_big_m", "critical blocks"),
     ("flexible_shop", "priority lists"),
     ("alternatives", "critical blocks"),
+    ("alternatives", "priority lists"),
     ("machine_choice", "critical blocks"),
     ("project", "priority lists"),
     ("project_modes", "priority lists"),

@@ -63,6 +63,8 @@ cdef class Forms:
     cdef void add_row(self, const Row* row) noexcept nogil:
         cdef Var* scope = self.model.scope(row)
         cdef Literal truth = truth_of(row.result)
+        if (row.kind == Kind.AT_MOST or row.kind == Kind.MEMBER) and row.arity == 1 and self.add_subset(row):
+            return
         if row.kind == Kind.AT_MOST:
             self.add_inequality(row, 1, row.constant, truth)
             self.add_inequality(row, -1, -1 - row.constant, negated(truth))
@@ -201,6 +203,20 @@ cdef class Forms:
                 self.program.constant = 1 - sign * end
                 self.program.add(sign, x)
                 self.program.close_under(negated(label))
+
+    cdef bint add_subset(self, const Row* row) noexcept nogil:
+        """A test on one variable is the sum of the labels that pass it, if there is one for each value."""
+        cdef Var x = self.model.scope(row)[0]
+        cdef Value* data = self.model.data(row)
+        if self.solver.equalities[x].empty() or not self.list_labels(x):
+            return False
+        self.program.add(-1, row.result)
+        for k in range(self.labels.size()):
+            value = self.values[k]
+            if runs_contain(data, row.size, value) if row.kind == Kind.MEMBER else data[0] * value <= row.constant:
+                self.program.add_literal(1, self.labels[k])
+        self.program.close(True)
+        return True
 
     cdef void add_lookup(self, const Row* row, int position) noexcept nogil:
         """With two indices, each bounds the result by the least entry of its line."""

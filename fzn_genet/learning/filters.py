@@ -8,12 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import kendalltau
+from scipy.stats import kendalltau, rankdata
 
 from fzn_genet.learning.genetic import Breeder, Genome
 
 Candidate = TypeVar("Candidate")
-POPULATION, GENERATIONS = 40, 80
+POPULATION, GENERATIONS = 40, 40
+SWAP_PERIOD = 8  # generations
 
 
 def agreement(whole: ArrayLike, parts: ArrayLike, chosen: Sequence[int]) -> float:
@@ -24,7 +25,7 @@ def agreement(whole: ArrayLike, parts: ArrayLike, chosen: Sequence[int]) -> floa
 
 def choose_filter(whole: ArrayLike, parts: ArrayLike, size: int, random: Random) -> list[int]:
     """The columns of `parts` that agree best, and of equals the fewest. A gene that repeats another adds nothing."""
-    table = np.asarray(parts, dtype=float)
+    table, order = np.asarray(parts, dtype=float), rankdata(whole)
     breeder = Breeder([table.shape[1]] * size, random, mutation=1 / size)
 
     @cache
@@ -35,10 +36,21 @@ def choose_filter(whole: ArrayLike, parts: ArrayLike, size: int, random: Random)
         distinct = {frozenset(genome): genome for genome in genomes}
         return [distinct[chosen] for chosen in sorted(distinct, key=merit, reverse=True)[:POPULATION]]
 
-    singles = fittest([(column,) * size for column in range(table.shape[1])])
-    mixes = [tuple(random.choice(singles)[0] for _ in range(size)) for _ in range(POPULATION)]
-    population = fittest(singles[:1] + mixes)
-    for _ in range(GENERATIONS):
+    def swaps(genome: Genome) -> list[Genome]:
+        """Rank correlation, which is quick for all columns at once, names the likeliest for each gene's place."""
+        found = []
+        for gene in range(size):
+            rest = genome[:gene] + genome[gene + 1 :]
+            likeness = order @ rankdata(table + table[:, list(set(rest))].sum(axis=1, keepdims=True), axis=0)
+            found += [(*rest, int(column)) for column in np.argsort(-likeness)[: POPULATION // size]]
+        return found
+
+    population = [(0,) * size]
+    for generation in range(GENERATIONS):
+        while generation % SWAP_PERIOD == 0:
+            leader, population = population[0], fittest(population + swaps(population[0]))
+            if set(population[0]) == set(leader):
+                break
         ranks = range(len(population), 0, -1)
         population = fittest(
             population + [breeder.child(*breeder.parents(population, ranks)) for _ in range(POPULATION)]

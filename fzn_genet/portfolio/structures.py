@@ -6,12 +6,12 @@ from functools import partial
 
 from fzn_genet.portfolio.engine import Engine
 from fzn_genet.presolve.arcs import find_arcs
+from fzn_genet.presolve.circuits import find_circuit
 from fzn_genet.presolve.count_matrices import find_count_matrix
 from fzn_genet.presolve.packings import find_bins, find_colouring, find_cover, find_packing
 from fzn_genet.presolve.permutations import FlowLine, QuadraticCost, find_permutation
 from fzn_genet.presolve.plan import Plan
 from fzn_genet.presolve.rectangles import find_strip
-from fzn_genet.presolve.routes import find_circuit
 from fzn_genet.presolve.schedules import find_schedule
 from fzn_genet.presolve.survey import Survey
 from fzn_genet.search.assigning import AssignmentSearch

@@ -1,53 +1,50 @@
-"""Recognises routes over 0/1 arcs: one arc into and out of each stop, and big-M rows that order or load the stops."""
+"""Recognises routes over 0/1 arcs: one into and out of each stop, with precedences that order or load the stops."""
 from libcpp.map cimport map
 from libcpp.vector cimport vector
 
-from fzn_genet.core.types cimport LIMIT, NONE, Value, Var, absolute
+from fzn_genet.core.types cimport NONE, Value, Var
 from fzn_genet.model.model cimport Kind, Model, Row
-from fzn_genet.presolve.routes cimport FORBIDDEN, Routes, Spelling, Stop
+from fzn_genet.presolve.links cimport Link, group_variables, list_links
+from fzn_genet.presolve.quantities cimport Arc, Arcs, key_of, read_links, settle_quantities
+from fzn_genet.presolve.routes cimport FORBIDDEN, Routes, Spelling
 from fzn_genet.presolve.survey cimport Survey
-
-cdef struct Arc:
-    int tail, head  # NONE for the depot
-    Value step
 
 
 def find_arcs(Survey survey):
     cdef Model model = survey.model
-    cdef map[Var, Arc] arcs
-    cdef vector[Var] loads
+    cdef map[Var, Arc] arcs  # the depot is NONE
     cdef Routes routes = Routes()
-    read_big_m_rows(model, arcs, loads)
-    if loads.size() < 4 or not read_degree_rows(model, arcs, loads.size()):
+    cdef int stops = find_stops(survey, arcs)
+    if stops < 4 or not read_degree_rows(model, arcs, stops):
         return None
-    build(survey, routes, arcs, loads, fleet_size(model, arcs, loads.size()))
+    build(survey, routes, arcs, stops, fleet_size(model, arcs, stops))
     return routes
 
 
-cdef void read_big_m_rows(Model model, map[Var, Arc]& arcs, vector[Var]& loads) noexcept nogil:
-    """u[i] - u[j] + M * x <= c."""
-    cdef map[Var, int] stop_of
+cdef int find_stops(Survey survey, map[Var, Arc]& arcs) noexcept nogil:
+    """By the quantity that grows along the most arcs."""
+    cdef vector[Link] all, links
+    cdef map[Var, Var] leaders
+    cdef map[Var, int] sizes, stop_of
+    cdef Var largest = NONE
     cdef Var[2] ends
-    cdef Var switch
-    cdef Value step = 0
-    for index in range(model.rows.size()):
-        row = &model.rows[index]
-        if row.kind != Kind.AT_MOST or row.arity != 3 or not model.is_true(row.result):
-            continue
-        switch = ends[0] = ends[1] = NONE
-        for i in range(3):
-            var, coefficient = model.scope(row)[i], model.data(row)[i]
-            if model.is_boolean(var) and coefficient > 1:
-                switch, step = var, coefficient - row.constant
-            elif absolute(coefficient) == 1:
-                ends[coefficient < 0] = var
-        if min(switch, min(ends[0], ends[1])) == NONE:
+    list_links(survey, all)
+    for link in all:
+        if link.switch.value and link.gap > 0 and min(link.before, link.after) != NONE:
+            links.push_back(link)
+    group_variables(links, leaders)
+    for link in links:
+        sizes[leaders[link.before]] += 1
+        largest = leaders[link.before] if sizes[leaders[link.before]] > sizes[largest] else largest
+    for link in links:
+        ends = [link.before, link.after]
+        if leaders[link.before] != largest:
             continue
         for var in ends:
-            if not stop_of.count(var):
-                stop_of[var] = loads.size()
-                loads.push_back(var)
-        arcs[switch] = Arc(stop_of[ends[0]], stop_of[ends[1]], step)
+            stop = stop_of[var] if stop_of.count(var) else stop_of.size()
+            stop_of[var] = stop
+        arcs[link.switch.var] = Arc(stop_of[link.before], stop_of[link.after])
+    return stop_of.size()
 
 
 cdef bint is_plain_sum(Model model, const Row* row) noexcept nogil:
@@ -58,7 +55,7 @@ cdef bint is_plain_sum(Model model, const Row* row) noexcept nogil:
 
 
 cdef bint read_degree_rows(Model model, map[Var, Arc]& arcs, int stops) noexcept nogil:
-    """In a stop's row, the arc that has no big-M row goes to or from the depot."""
+    """In a stop's row, the arc that has no precedence goes to or from the depot."""
     cdef int found = 0, tail, head, unknown
     cdef Var other = NONE
     for index in range(model.rows.size()):
@@ -75,7 +72,7 @@ cdef bint read_degree_rows(Model model, map[Var, Arc]& arcs, int stops) noexcept
         if unknown <= 1 and (0 <= tail < stops) != (0 <= head < stops):
             found += 1
             if unknown:
-                arcs[other] = Arc(tail, NONE, 0) if 0 <= tail < stops else Arc(NONE, head, 0)
+                arcs[other] = Arc(tail, NONE) if 0 <= tail < stops else Arc(NONE, head)
     return found >= 2 * stops
 
 
@@ -93,23 +90,17 @@ cdef int fleet_size(Model model, map[Var, Arc]& arcs, int stops) noexcept nogil:
     return fleet
 
 
-cdef void build(Survey survey, Routes routes, map[Var, Arc]& arcs, vector[Var]& loads, int fleet) noexcept nogil:
+cdef void build(Survey survey, Routes routes, map[Var, Arc]& arcs, int stops, int fleet) noexcept nogil:
     """Each vehicle is a copy of the depot."""
-    cdef int stops = loads.size(), count = stops + fleet
+    cdef int count = stops + fleet
     cdef map[Var, Value] prices
+    cdef Arcs copies
     cdef Arc arc
     routes.allocate(count, Spelling.ARCS)
     routes.variables.assign(count * count, NONE)
-    routes.transits.assign(stops * count, 0)
-    routes.dimensions = 1
     for term in survey.cost_terms:
         prices[term.var] += term.value
-    for node in range(stops):
-        routes.stops.push_back(
-            Stop(survey.model.low[loads[node]], survey.model.high[loads[node]], 0, node * count, False, loads[node], 1)
-        )
     for node in range(stops, count):
-        routes.stops.push_back(Stop(-LIMIT, LIMIT, 0, NONE, True, NONE, 1))
         routes.is_anchor[node] = True
         for other in range(stops, count):
             routes.costs[node * count + other] = 0 if other != node or fleet == 1 else FORBIDDEN
@@ -119,5 +110,6 @@ cdef void build(Survey survey, Routes routes, map[Var, Arc]& arcs, vector[Var]& 
             for head in range(stops if arc.head == NONE else arc.head, count if arc.head == NONE else arc.head + 1):
                 routes.variables[tail * count + head] = entry.first
                 routes.costs[tail * count + head] = min(prices[entry.first], FORBIDDEN)
-        if arc.tail != NONE and arc.head != NONE:
-            routes.transits[arc.tail * count + arc.head] = arc.step
+                copies[key_of(entry.first, True)].push_back(Arc(tail, head))
+    read_links(survey, routes, copies)
+    settle_quantities(survey, routes)

@@ -5,6 +5,7 @@ from fzn_genet.model.model import Model
 from fzn_genet.presolve.cases import define_by_cases
 from fzn_genet.presolve.choices import merge_choices
 from fzn_genet.presolve.definitions import choose_definitions
+from fzn_genet.presolve.idioms import rewrite_idioms
 from fzn_genet.presolve.keyed_tables import unfold_keyed_tables
 from fzn_genet.presolve.limits import assume_bounds, cap_slack_variables, first_overflow, largest_constant
 from fzn_genet.presolve.one_sided import define_one_sided
@@ -71,6 +72,8 @@ def simplified(model: Model, name: str, keep_all_solutions: bool, thorough: bool
     simplifier = Simplifier(model.copy())
     if thorough:
         simplifier.simplify()
+        if rewrite_idioms(simplifier):
+            simplifier.simplify()
     else:
         simplifier.simplify(1)  # the engines rely on each row having been narrowed once
     if overflow_in(simplifier) is not None:

@@ -11,6 +11,8 @@ from fzn_genet.model.model cimport Branching
 
 @final
 cdef class Brancher:
+    cdef int own  # the place of the annotation that it makes up, after the model's
+    cdef bint improvises
     cdef Solver solver
     cdef Activity activity
     cdef Random random
@@ -26,6 +28,7 @@ cdef class Brancher:
     cdef void grow(self) noexcept nogil
     # False if every variable is fixed.
     cdef bint choose(self, Literal* decision) noexcept nogil
+    cdef void improvise(self, int count) noexcept nogil
     cdef Var select(self, int index) noexcept nogil
     cdef Literal follow_rule(self, Var var, Branching* branching) noexcept nogil
     cdef Literal head_for(self, Var var, Value value) noexcept nogil

@@ -5,12 +5,21 @@ from fzn_genet.complete.literals cimport at_least, at_most, plus, truth_of
 from fzn_genet.core.types cimport NONE
 from fzn_genet.model.model cimport ValueRule, VariableRule
 
+cdef VariableRule[4] RULES = [
+    VariableRule.INPUT_ORDER, VariableRule.FIRST_FAIL, VariableRule.SMALLEST, VariableRule.DOM_W_DEG
+]
+cdef ValueRule[4] VALUES = [ValueRule.LOWEST, ValueRule.LOWEST, ValueRule.HIGHEST, ValueRule.RANDOM]
+
 
 @final
 cdef class Brancher:
     def __init__(self, Solver solver, Activity activity, Random random):
         self.solver, self.activity, self.random = solver, activity, random
-        self.cursors.resize(solver.model.branchings.size())
+        self.own = solver.model.branchings.size()
+        self.cursors.resize(self.own + 1)
+        solver.model.branchings.push_back(
+            Branching(solver.model.branched.size(), 0, VariableRule.INPUT_ORDER, ValueRule.LOWEST)
+        )
         self.grow()
 
     cdef void grow(self) noexcept nogil:
@@ -27,7 +36,7 @@ cdef class Brancher:
             if not self.solver.holds(decision[0]):
                 return True
             self.solver.store(&self.assumed, self.assumed + 1)
-        for index in range(self.cursors.size() if self.annotated else 0):
+        for index in range(0 if self.annotated else self.own, self.own + self.improvises):
             var = self.select(index)
             if var == NONE:
                 continue
@@ -57,6 +66,21 @@ cdef class Brancher:
         else:
             decision[0] = self.head_for(var, target)
         return True
+
+    cdef void improvise(self, int count) noexcept nogil:
+        """At the root, makes up an annotation over the first so many variables, as a modeller might have."""
+        cdef Branching* branching = &self.solver.model.branchings[self.own]
+        cdef vector[Var]* branched = &self.solver.model.branched
+        cdef bint takes_booleans = self.random.chance(0.3), takes_introduced = self.random.chance(0.4)
+        branched.resize(branching.first)
+        for var in range(count):
+            if takes_booleans or not self.solver.model.is_boolean(var):
+                if (takes_introduced or not self.solver.model.introduced[var]) and var != self.solver.model.cost:
+                    branched.push_back(var)
+        branching.count, self.cursors[self.own] = branched.size() - branching.first, 0
+        branching.variable_rule = RULES[self.random.below(4 if branching.count < 3000 else 1)]
+        branching.value_rule = VALUES[self.random.below(4)]
+        self.solver.work += count
 
     cdef Var select(self, int index) noexcept nogil:
         cdef Branching* branching = &self.solver.model.branchings[index]

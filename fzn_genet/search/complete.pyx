@@ -15,13 +15,14 @@ cdef Work ESTIMATE_WORK = 100_000_000  # before an estimated bound is given up
 cdef Work RELAXING_WORK = 15_000_000  # before the linear relaxation is built
 cdef Work TRIAL_WORK = 300_000_000  # for the relaxation to get to its first conflict, before it is judged
 cdef int LARGEST_RELAXED = 1_000_000
+cdef double IMPROVISING = 0.3  # of the work of the search by activity, until there is a solution
 
 
 @final
 cdef class Complete(TreeSearch):
     cdef bint enumerates, ignores_annotations, ignores_activity, running
     cdef vector[char] is_shown
-    cdef Work last_conflict, began, annotated_work, free_work, relaxed_work
+    cdef Work last_conflict, began, annotated_work, improvised_work, free_work, relaxed_work
     cdef Value stride  # the improvement that the next dive asks for
     cdef int assumed
     cdef Value estimate
@@ -62,6 +63,8 @@ cdef class Complete(TreeSearch):
         outcome = self.search(self.assumed, self.last_conflict)
         if self.is_relaxed:
             self.relaxed_work += self.solver.work - self.began
+        elif self.brancher.improvises:
+            self.improvised_work += self.solver.work - self.began
         elif self.brancher.annotated:
             self.annotated_work += self.solver.work - self.began
         else:
@@ -91,11 +94,18 @@ cdef class Complete(TreeSearch):
         self.brancher.annotated = not self.ignores_annotations and (
             self.ignores_activity or self.annotated_work <= self.free_work // 2
         )
-        self.brancher.guided = self.heeds_guide()
+        self.brancher.improvises = self.best.empty() and not (self.ignores_activity or self.brancher.annotated) and (
+            self.improvised_work < IMPROVISING * self.free_work
+        )
+        if self.brancher.improvises:
+            self.brancher.improvise(self.source_count)
+        self.brancher.guided = not self.brancher.improvises and self.heeds_guide()
         if self.restarts % 32 == 0:
             self.longest_dive = 0
         self.brancher.greed = 0.5 if self.restarts % 4 == 3 else 0
         self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS * luby(self.restarts // 2 + 1)
+        if self.brancher.improvises:
+            self.last_conflict = self.learner.conflicts + RESTART_CONFLICTS
         self.assumed, self.running = 0, True
         if self.model.cost == NONE or self.is_relaxed:
             return True

@@ -69,6 +69,8 @@ cdef class SolverJudge(Judge):
     def __init__(self, Model model):
         self.tree, self.patience = TreeSearch(model, 0, False), CONFLICTS
         self.tree.end, self.tree.brancher.greed = UNBOUNDED, 1
+        for term in self.tree.survey.cost_terms:  # before their sum, whose bounds would creep round a cycle
+            self.tree.activity.add(term.var, 1)
 
     cdef bint accepts(self, Assignment proposal) noexcept nogil:
         cdef Work before = self.tree.solver.work

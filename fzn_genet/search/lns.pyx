@@ -193,7 +193,7 @@ cdef class Lns(TreeSearch):
         self.began, self.cost_before, self.stride, self.gains = self.solver.work, self.best_cost, 1, 0
         self.drifts = self.margin > 0 or self.stale_rounds > 10 and arm.grip != LOOSE and self.random.chance(0.3)
         self.last_conflict = self.learner.conflicts + CONFLICTS + self.stubbornness()
-        self.brancher.annotated = not self.model.branchings.empty() and self.random.chance(0.2)
+        self.brancher.annotated = self.brancher.own > 0 and self.random.chance(0.2)
         self.brancher.guided = self.margin > 0 or self.random.chance(0.35)
         self.brancher.noise = 0.9 if self.margin else 0.3 if self.drifts else 0
         self.brancher.greed = self.random.uniform()

@@ -1,0 +1,3 @@
+from fzn_genet.presolve.simplifier import Simplifier
+
+def rewrite_idioms(simplifier: Simplifier) -> bool: ...
