@@ -73,7 +73,7 @@ OTHERS = [
     "all_disjoint(ss)",
     "knapsack([1, 2, 1], [2, 3, 1], d, n, y[1])",
     "alternative(n, x[1], o, d)",
-    "alternative(o[1], n, o[2..3], [1, 2]) /\\ disjunctive([o[2], y[1]], [1, 2])",
+    "alternative(o[1], n, [o[2], o[3]], [1, 2]) /\\ disjunctive([o[2], y[1]], [1, 2])",
     "alternative(y[1], n, o[1..2], [2, 1]) /\\ cumulative([o[1], o[2], o[3]], [2, 1, 2], [1, 2, 2], 2)",
     "forall (i in 0..3) (p[q[i]] = i)",
     "forall (i in 0..3) (p[p[i]] = i)",

@@ -63,7 +63,8 @@ SPELLINGS = {
     + "constraint forall (i in Node, j in Stop where i != j) (x[i, j] = 1 -> load[j] = load[i] + size[j]);",
     "arcs with big M": ARCS
     + """constraint forall (i in Node, j in Stop where i != j) (
-           time[j] >= time[i] + way[i, j] - 300 * (1 - x[i, j]) /\\ load[j] >= load[i] + size[j] - 30 * (1 - x[i, j]));""",
+           time[j] >= time[i] + way[i, j] - 300 * (1 - x[i, j]) /\\
+           load[j] >= load[i] + size[j] - 30 * (1 - x[i, j]));""",
 }
 
 
