@@ -11,7 +11,7 @@ from fzn_genet.flatzinc.natives cimport add_natives
 from fzn_genet.flatzinc.output cimport Output, Style
 from fzn_genet.flatzinc.scanner cimport Scanner, Sort, Term, text_of
 from fzn_genet.flatzinc.sets cimport add_sets
-from fzn_genet.model.model cimport TRUE, Kind, Model
+from fzn_genet.model.model cimport TRUE, Grid, Kind, Model
 
 from fzn_genet.core.errors import FloatModel
 
@@ -240,6 +240,8 @@ cdef class Items:
 
     cdef int show(self, Style style, Term value, Term index_sets) except -1 nogil:
         cdef string* text = &self.output.text
+        cdef Grid grid
+        cdef double size = 1
         text.append(self.call.name.data(), self.call.name.size()).append(" = ")
         if value.sort != Sort.ARRAY:
             self.show_scalar(style, value)
@@ -256,11 +258,17 @@ cdef class Items:
             span = self.scanner.sets[index_set.payload]
             run = self.scanner.runs[span.first] if span.count else Interval(1, 0)
             text.append(to_string(run.low)).append("..").append(to_string(run.high)).append(", ")
+            grid.indices.push_back(run)
+            size *= <double>run.high - run.low + 1
         text.append("[")
         for i in range(array.count):
             text.append(<const char*>", " if i else <const char*>"")
             self.show_scalar(style, self.scanner.items[array.first + i])
+            if style != Style.MEMBERS:
+                grid.cells.push_back(self.output.settings.back().var)
         text.append("]);\n")
+        if 0 < size == grid.cells.size():
+            self.model.grids.push_back(grid)
         return 0
 
     cdef int show_scalar(self, Style style, Term value) except -1 nogil:

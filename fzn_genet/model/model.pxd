@@ -2,7 +2,7 @@ from cython cimport final
 from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 
-from fzn_genet.core.types cimport Value, Var
+from fzn_genet.core.types cimport Interval, Value, Var
 from fzn_genet.model.domains cimport Domains
 
 # Every row reads `result = f(scope, data)`. Booleans are the integers 0 and 1, and constants are fixed variables.
@@ -73,6 +73,10 @@ cdef struct Branching:
     VariableRule variable_rule
     ValueRule value_rule
 
+cdef struct Grid:  # an array as the modeller declared it
+    vector[Interval] indices
+    vector[Var] cells  # in row-major order
+
 cdef struct Setting:
     Var var
     Value value
@@ -96,6 +100,7 @@ cdef class Model(Domains):
     cdef vector[Var] branched
     cdef vector[Setting] hints
     cdef vector[Var] shown  # solutions that agree on these count as one
+    cdef vector[Grid] grids
     cdef int staged_first, staged_start, line
 
     cdef Var new_variable(self, Value low, Value high) noexcept nogil

@@ -136,6 +136,6 @@ cdef class Model(Domains):
             twin.rows, twin.variables, twin.numbers = self.rows, self.variables, self.numbers
             twin.introduced, twin.constants = self.introduced, self.constants
             twin.cost, twin.symmetry, twin.shown, twin.hints = self.cost, self.symmetry, self.shown, self.hints
-            twin.branchings, twin.branched = self.branchings, self.branched
+            twin.branchings, twin.branched, twin.grids = self.branchings, self.branched, self.grids
             twin.staged_first, twin.staged_start = self.staged_first, self.staged_start
         return twin

@@ -5,6 +5,7 @@ from libcpp.vector cimport vector
 
 from fzn_genet.core.types cimport NONE, Var
 from fzn_genet.model.model cimport TRUE, Assignment, Branching, Kind, Model, Row, Setting
+from fzn_genet.presolve.shapes cimport infer_shapes
 from fzn_genet.presolve.simplifier cimport Simplifier
 from fzn_genet.presolve.views cimport View, Views
 
@@ -46,6 +47,7 @@ cdef class Reduction:
                 self.rename(var)
         self.copy_rows()
         self.copy_goal()
+        self.copy_grids()
         for var in range(original_count):
             view = self.views.resolve(var)
             if self.source.is_fixed(var):
@@ -118,3 +120,11 @@ cdef class Reduction:
         for var in self.source.shown:
             if not self.source.is_fixed(var):
                 self.model.shown.push_back(self.rename(self.views.resolve(var).base))
+
+    cdef void copy_grids(self) noexcept nogil:
+        self.model.grids = self.source.grids
+        for k in range(self.model.grids.size()):
+            cells = &self.model.grids[k].cells
+            for i in range(cells.size()):
+                cells[0][i] = self.rename(self.views.resolve(cells[0][i]).base)
+        infer_shapes(self.model)

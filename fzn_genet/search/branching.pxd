@@ -11,8 +11,6 @@ from fzn_genet.model.model cimport Branching
 
 @final
 cdef class Brancher:
-    cdef int own  # the place of the annotation that it makes up, after the model's
-    cdef bint improvises
     cdef Solver solver
     cdef Activity activity
     cdef Random random
@@ -21,7 +19,8 @@ cdef class Brancher:
     cdef vector[Value] cursors  # each annotation's first variable that may not be fixed
     cdef Literals assumptions  # decided first, in order; `choose` gives even one that is false
     cdef Value assumed  # how many of them hold
-    cdef bint annotated, guided
+    cdef int own  # the place of the annotation that it makes up, after the model's
+    cdef bint annotated, improvises, guided
     cdef double greed  # how often a term of the cost heads for its cheap end rather than for the guide
     cdef double noise  # how often the guide is ignored
 

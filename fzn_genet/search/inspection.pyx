@@ -53,6 +53,12 @@ cdef class NetworkInspector(LocalSearch):
         self.settings = as_move(settings)
         self.jump(self.settings)
 
+    def exchange(self, int var, int axis, int partner):
+        self.settings.clear()
+        if axis < self.moves.exchanges.axes.size() and self.moves.exchanges.begin(var, axis):
+            self.moves.exchanges.propose(partner % self.moves.exchanges.axis.count, self.settings)
+        self.jump(self.settings)
+
     def wander(self, int count):
         """Makes the search's own moves, which include those of the keepers."""
         self.perturb(count)

@@ -1,10 +1,10 @@
-"""Finds good moves: prices a variable's domain, completes each value to a move that keeps its constraint satisfied,
-and extends a move into a chain that repairs what it broke."""
+"""Finds good moves: prices a variable's domain or its exchanges, completes each value to a move that keeps its
+constraint satisfied, and extends a move into a chain that repairs what it broke."""
 from cython cimport final
 from libc.math cimport INFINITY, log
 
 from fzn_genet.core.bits cimport bit_length
-from fzn_genet.core.types cimport NONE
+from fzn_genet.core.types cimport NONE, clamp
 from fzn_genet.local.blame cimport blame, suggest
 from fzn_genet.local.network cimport Constraint
 
@@ -17,6 +17,10 @@ cdef class Moves:
         self.net, self.batch, self.domains, self.budget, self.chain = net, Batch(net), net.model, 2000, 1
         self.variables.resize(net.values.size(), Variable(NONE, 0, 16, 0, 0, 0, 0, 0, 0))
         self.records.resize(net.neurons.size())
+        self.exchanges = Exchanges(net)
+        self.partners.resize(self.exchanges.axes.size(), 8)
+        self.kinds.resize(1 + self.partners.size(), Record(0.1, 1))
+        self.kinds[0].gains = 1
         for constraint in sorted(net.owned, key=strength, reverse=True):
             self.appoint(constraint)
 
@@ -52,12 +56,47 @@ cdef class Moves:
 
     cdef void consider(self, Setting wish) noexcept nogil:
         cdef Variable* variable = &self.variables[wish.var]
-        cdef int keeper = variable.keeper, variant = 0, count = 0
-        cdef Work work = self.net.work
-        cdef bint holds = True
+        cdef Work before = self.net.work
         variable.priced, variable.input = self.round, 0
         if variable.frozen == self.chain:
             return
+        self.kind = self.choose_kind() if self.kinds.size() > 1 else 0
+        if self.kind and self.exchanges.begin(wish.var, self.kind - 1):
+            self.consider_exchanges(wish.var, self.kind - 1)
+        else:
+            self.kinds[self.kind].work += 20  # or an axis that has few of the variables would always seem due
+            self.kind = 0
+            self.consider_values(wish)
+        self.kinds[self.kind].work += self.net.work - before + 1
+
+    cdef void consider_exchanges(self, Var var, int axis) noexcept nogil:
+        cdef int indices = self.exchanges.axis.count, start = self.net.random.below(indices), count = 0
+        cdef Work before = self.net.work
+        self.proposals.clear()
+        for k in range(min(indices, 8 * self.partners[axis])):
+            first = self.proposals.size()
+            self.exchanges.propose((start + k) % indices, self.proposals)
+            if self.proposals.size() == first or not self.is_allowed(first) or self.is_tabu(self.proposals[first]):
+                self.proposals.resize(first)
+                continue
+            count += 1
+            self.starts[count] = self.proposals.size()
+            if count == self.partners[axis]:
+                break
+        if count:
+            self.price_proposals(var, count, NONE, NONE)
+            affordable = self.budget * count // (self.net.work - before)
+            self.partners[axis] = clamp((self.partners[axis] + affordable) // 2, 2, LANES)
+
+    cdef inline bint is_tabu(self, Setting setting) noexcept nogil:
+        cdef Variable* variable = &self.variables[setting.var]
+        return setting.value == variable.left and self.steps < variable.tabu_until
+
+    cdef void consider_values(self, Setting wish) noexcept nogil:
+        cdef Variable* variable = &self.variables[wish.var]
+        cdef int keeper = variable.keeper, variant = 0, count = 0
+        cdef Work work = self.net.work
+        cdef bint holds = True
         if keeper != NONE and self.plain_share and self.net.random.chance(self.plain_share):
             keeper = NONE
         if keeper != NONE:
@@ -66,7 +105,7 @@ cdef class Moves:
         self.proposals.clear()
         for k in range(self.candidates.size()):
             value, first = self.candidates[k], self.proposals.size()
-            if value == variable.left and self.steps < variable.tabu_until:
+            if self.is_tabu(Setting(wish.var, value)):
                 pass
             elif keeper == NONE:
                 self.proposals.push_back(Setting(wish.var, value))
@@ -115,6 +154,13 @@ cdef class Moves:
                 self.candidates.push_back(value)
         self.net.work += 2 * self.candidates.size()
 
+    cdef int choose_kind(self) noexcept nogil:
+        """An axis gets a small share of the work, unless its exchanges win far more moves for it than values do."""
+        cdef int kind = 1 + self.net.random.below(self.partners.size())
+        cdef Record plain = self.kinds[0], own = self.kinds[kind]
+        cdef double merit = own.gains * plain.work / (own.work * plain.gains)
+        return kind if own.work < plain.work * min(0.01 + 0.1 * merit * merit, 1.0) else 0
+
     cdef int choose_variant(self, int keeper) noexcept nogil:
         """In proportion to the moves that each has won for its work."""
         cdef Record* records = self.records[keeper].data()
@@ -131,13 +177,11 @@ cdef class Moves:
     cdef void credit(self) noexcept nogil:
         """The best move was taken."""
         cdef int keeper = NONE if self.best.empty() else self.variables[self.best[0].var].keeper
-        if keeper == NONE or self.best_price == 0:
+        if self.best.empty() or self.best_price == 0:
             return
-        self.records[keeper][self.best_variant].gains += 1
-        if self.records[keeper][self.best_variant].gains > 200:
-            for variant in range(self.records[keeper].size()):
-                self.records[keeper][variant].gains = self.records[keeper][variant].gains / 2 + 0.1
-                self.records[keeper][variant].work /= 2
+        reward(self.kinds, self.best_kind)
+        if keeper != NONE and not self.best_kind:
+            reward(self.records[keeper], self.best_variant)
 
     cdef bint is_allowed(self, size_t first) noexcept nogil:
         self.net.work += 2 * (self.proposals.size() - first)
@@ -179,6 +223,7 @@ cdef class Moves:
             self.variables[var].moved < self.variables[self.best[0].var].moved
         ):
             self.best_price, self.best_keeper, self.best_variant = lowest, keeper, variant
+            self.best_kind = self.kind
             self.best.assign(
                 self.proposals.begin() + self.starts[chosen], self.proposals.begin() + self.starts[chosen + 1]
             )
@@ -237,6 +282,12 @@ cdef class Moves:
                     else chosen
                 )
         return chosen
+
+
+cdef void reward(vector[Record]& records, int variant) noexcept nogil:
+    records[variant].gains += 1
+    for other in range(records.size() if records[variant].gains > 200 else 0):
+        records[other] = Record(records[other].gains / 2 + 0.1, records[other].work / 2)
 
 
 def strength(Constraint constraint):

@@ -7,6 +7,7 @@ from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport Value, Var
 from fzn_genet.model.model cimport Model, Row
 from fzn_genet.model.occurrences cimport Occurrences
+from fzn_genet.search.axes cimport Axis
 from fzn_genet.search.tree_search cimport TreeSearch
 
 cpdef enum Shape:
@@ -19,6 +20,7 @@ cpdef enum Shape:
     TROUBLED  # balls around variables that are often in conflict
     PROPAGATION  # the variables that each freed one would narrow
     ROUTE  # stretches of successors, where the model has a circuit
+    SLICES  # what the arrays hold for a few indices, such as some of the staff over some days
     PROMISING  # the variables that the linear relaxation would change, or could change cheaply
     CORE  # those that it leaves fractional or could change cheaply, while the rest take its values
     SHAPES
@@ -40,6 +42,7 @@ cdef class Neighbourhoods:
     cdef vector[int] visited, row_visited
     cdef vector[Var] frontier
     cdef const Row* circuit  # the first that has variables of the pool, or NULL
+    cdef vector[Axis] axes
     cdef vector[Ideal] ideals
     cdef vector[double] keys
     cdef int stamp, wanted

@@ -6,6 +6,7 @@ from libcpp.pair cimport pair
 
 from fzn_genet.core.types cimport NONE, absolute, clamp
 from fzn_genet.model.model cimport Kind
+from fzn_genet.search.axes cimport find_axes
 
 cdef int WIDEST_STEP = 30  # neighbours that a ball takes from one variable or row
 
@@ -21,6 +22,7 @@ cdef class Neighbourhoods:
         self.row_visited.resize(self.model.rows.size())
         for var in self.pool:
             self.in_pool[var] = True
+        find_axes(self.model, self.in_pool, self.axes)
         for index in range(self.model.rows.size()):
             row = &self.model.rows[index]
             for var in self.model.scope(row)[:row.arity if Kind.CIRCUIT <= row.kind <= Kind.SUBCIRCUIT else 0]:
@@ -45,6 +47,8 @@ cdef class Neighbourhoods:
     cdef bint offers(self, Shape shape) noexcept nogil:
         if shape >= Shape.PROMISING:
             return not self.ideals.empty()
+        if shape == Shape.SLICES:
+            return not self.axes.empty() and self.axes[0].width > 1
         if shape == Shape.VALUES or shape == Shape.WINDOW:
             for var in self.pool:
                 if not self.model.is_boolean(var):
@@ -80,6 +84,8 @@ cdef class Neighbourhoods:
                 release_window(self, self.search.best[self.pick()])
             elif shape == Shape.ROUTE:
                 release_route(self, (count + pieces - 1) // pieces)
+            elif shape == Shape.SLICES:
+                release_slices(self)
             elif shape >= Shape.PROMISING and attempt == 0:
                 release_promising(self, shape == Shape.CORE)
             elif shape == Shape.PROPAGATION:
@@ -190,6 +196,21 @@ cdef void release_route(Neighbourhoods self, int length) noexcept nogil:
     for _ in range(length):
         self.release(successors[node])
         node = self.search.best[successors[node]] - self.circuit.constant
+
+
+cdef void release_slices(Neighbourhoods self) noexcept nogil:
+    """Neighbouring or scattered indices of one axis, over a stretch of another that is short enough for two of them."""
+    cdef Axis* axis = &self.axes[self.random.below(self.axes.size())]
+    cdef int groups = axis.groups.size() - 1, index = self.random.below(axis.count)
+    cdef int longest = clamp(<Value>self.wanted * groups // (2 * axis.width), 1, groups)
+    cdef int length = min(1 + self.random.below(2 * groups), longest)
+    cdef int first = self.random.below(groups - length + 1)
+    cdef bint scatters = self.random.chance(0.6)
+    for _ in range(axis.count):
+        for column in range(axis.groups[first], axis.groups[first + length] if self.wanted > 0 else 0):
+            self.release(axis.cells[index * axis.width + column])
+        index = self.random.below(axis.count) if scatters else (index + 1) % axis.count
+    self.search.solver.work += axis.count
 
 
 cdef void release_window(Neighbourhoods self, Value centre) noexcept nogil:

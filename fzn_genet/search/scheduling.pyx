@@ -127,12 +127,13 @@ cdef class ListAnnealing(LocalSearch):
     cdef void step(self) noexcept nogil:
         cdef Mark start = self.net.mark()
         cdef Work builds = self.lists.builds
+        cdef bint exchanged = self.random.chance(0.25) and self.exchange()
         for event in range(self.schedule.events.size()):
             self.lists.builder.starts[event] = self.net.values[self.schedule.events[event]]
         self.lists.follow_starts(self.lists.builder.starts.data())
-        if self.others.size() and self.random.chance(0.6):
+        if not exchanged and self.others.size() and self.random.chance(0.5):
             self.change_others()
-        else:
+        elif not exchanged:
             self.lists.mutate()
         if not self.schedule.is_rigid:
             self.lists.builder.measure(self.net.values.data())
@@ -160,6 +161,17 @@ cdef class ListAnnealing(LocalSearch):
         for var in self.timed:
             self.moves.best.push_back(Setting(var, self.net.model.nearest(var, self.values[var])))
         self.moves.apply_best()
+
+    cdef bint exchange(self) noexcept nogil:
+        """Two tasks or jobs trade their times and choices, if the model's arrays tell which those are."""
+        cdef int axes = self.moves.exchanges.axes.size()
+        cdef Var var = self.wiring.decisions[self.random.below(self.wiring.decisions.size())]
+        self.moves.best.clear()
+        self.moves.best_keeper = NONE
+        if axes and self.moves.exchanges.begin(var, self.random.below(axes)):
+            self.moves.exchanges.propose(self.random.below(self.moves.exchanges.axis.count), self.moves.best)
+        self.moves.apply_best()
+        return not self.moves.best.empty()
 
     cdef void change_others(self) noexcept nogil:
         """One or two, at random."""
