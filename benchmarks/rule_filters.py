@@ -17,7 +17,7 @@ from fzn_genet.learning.runs import Outcome, solve
 from fzn_genet.learning.study import Effort, Study
 from fzn_genet.profile.rules import parse_rule
 
-RUNS, GENERATIONS, SOLVED = 6, 6, 40
+RUNS, GENERATIONS, SOLVED = 15, 6, 40
 
 
 def filters_of_rules(study, training, small):
