@@ -4,7 +4,7 @@ from libcpp.string cimport string, to_string
 from libcpp.string_view cimport string_view
 from libcpp.vector cimport vector
 
-from fzn_genet.core.types cimport NONE, UNBOUNDED, Interval, Value, Var
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Interval, Value, Var, Wide
 from fzn_genet.flatzinc.builtins cimport add_builtins
 from fzn_genet.flatzinc.call cimport Call, Members, Predicates
 from fzn_genet.flatzinc.natives cimport add_natives
@@ -259,7 +259,7 @@ cdef class Items:
             run = self.scanner.runs[span.first] if span.count else Interval(1, 0)
             text.append(to_string(run.low)).append("..").append(to_string(run.high)).append(", ")
             grid.indices.push_back(run)
-            size *= <double>run.high - run.low + 1
+            size *= <double>(<Wide>run.high - run.low + 1)
         text.append("[")
         for i in range(array.count):
             text.append(<const char*>", " if i else <const char*>"")

@@ -131,7 +131,7 @@ cdef void find_pairs(Survey survey, Routes routes, int growing) noexcept nogil:
     for place in range(growing * count):
         if not routes.is_anchor[place % count]:
             place_of[routes.stops[place].var] = place
-    for index in range(survey.model.rows.size()):
+    for index in range(survey.model.rows.size() if fleet else 0):
         row = &survey.model.rows[index]
         scope, data = survey.model.scope(row), survey.model.data(row)
         if row.kind != Kind.AT_MOST or row.arity != 2 or not survey.model.is_true(row.result) or row.constant > 0:
@@ -143,7 +143,7 @@ cdef void find_pairs(Survey survey, Routes routes, int growing) noexcept nogil:
             continue
         if data[0] * routes.stops[first].direction < 0:
             first, second = second, first
-        first, second, is_together = first % count, second % count, fleet <= 1
+        first, second, is_together = first % count, second % count, fleet == 1
         for label in range(growing, routes.dimensions):
             is_together |= routes.stops[label * count + first].var == routes.stops[label * count + second].var
         if is_together and is_single(routes, first) and is_single(routes, second):

@@ -15,7 +15,7 @@ cdef Work ESTIMATE_WORK = 100_000_000  # before an estimated bound is given up
 cdef Work RELAXING_WORK = 15_000_000  # before the linear relaxation is built
 cdef Work TRIAL_WORK = 300_000_000  # for the relaxation to get to its first conflict, before it is judged
 cdef int LARGEST_RELAXED = 1_000_000
-cdef double IMPROVISING = 0.3  # of the work of the search by activity, until there is a solution
+cdef Work IMPROVISING_WORK = 10_000_000  # at most; a made-up annotation finds an easy first solution or none
 
 
 @final
@@ -95,7 +95,7 @@ cdef class Complete(TreeSearch):
             self.ignores_activity or self.annotated_work <= self.free_work // 2
         )
         self.brancher.improvises = self.best.empty() and not (self.ignores_activity or self.brancher.annotated) and (
-            self.improvised_work < IMPROVISING * self.free_work
+            self.improvised_work < min(self.free_work // 3, IMPROVISING_WORK)
         )
         if self.brancher.improvises:
             self.brancher.improvise(self.source_count)

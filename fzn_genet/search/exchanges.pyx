@@ -69,5 +69,5 @@ cdef inline bint trade(Network net, Var a, Var b, Move& move) noexcept nogil:
 cdef inline void give(Network net, Var var, Value value, Move& move) noexcept nogil:
     if net.is_decision(var):
         move.push_back(Setting(var, value))
-    elif value and owner_of(net, var) != NONE:
+    elif value and owner_of(net, var) != NONE and net.model.contains(net.tested[var].var, net.tested[var].value):
         move.push_back(net.tested[var])
