@@ -28,7 +28,7 @@ def main(model, small, large, backends, budget, jobs, limit, seeds):
             effort, path = Effort(budget, jobs, quiet=True), Path(folder, "profile.json")
             tuning = tune(model, small, path, effort, delegate=backend).tuning
             with Study("time", model, path, effort) as study:
-                cases, settings = study.load(large), ({"delegate": backend}, tuning.options())
+                cases, settings = study.load(large), ({"delegate": backend}, {"profile": str(path)})
                 calls = [(case, each, limit, seed + 7) for case in cases for each in settings for seed in range(seeds)]
                 seconds = [outcome.seconds for outcome in study.map(solve, calls, Outcome, "threads")]
         times = [median(seconds[first : first + seeds]) for first in range(0, len(seconds), seeds)]

@@ -45,6 +45,16 @@ def test_a_flag_wins_over_the_profile(tmp_path):
     assert run(FZN_GENET, "--profile", profile, "--delegate", "none", model).stdout.endswith("==========\n")
 
 
+@pytest.mark.parametrize(("flags", "hedges"), [([], True), (["--engine", "egenet"], False)])
+def test_tuned_settings_keep_a_fallback(flags, hedges, tmp_path):
+    """EGENET alone cannot prove the optimum."""
+    tuned = {key: STORED[key] for key in ("format", "version", "family")}
+    profile = write(tmp_path, "p.json", json.dumps(tuned | {"tuning": {"settings": {"engine": "egenet"}}}))
+    limit = ["-t", 60_000 if hedges else 500]
+    output = run(FZN_GENET, "--profile", profile, *flags, *limit, flatten(tmp_path, *example("tardiness"))).stdout
+    assert output.endswith("==========\n") == hedges
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -27,7 +27,10 @@ class Launch:
             from fzn_genet.profile.format import read_profile
 
             self.profile = read_profile(Path(options["profile"]))
-            options = (self.profile.tuning.options() if self.profile.tuning else {}) | options
+            tuned = self.profile.tuning.options() if self.profile.tuning else {}
+            hedges = options.keys().isdisjoint(("engine", "activity", "ordering"))
+            options = tuned | options
+            options["hedges"] = hedges and not Settings(**options).delegates
         self.settings = Settings(**options)
 
     @cached_property

@@ -55,6 +55,8 @@ class Settings:
     restarts: str = option("usual fast slow", "A delegate's own restarts, or short or long Luby ones", "gecode chuffed")
     phase_saving: str = option("off on", "Chuffed tries the best solution's values first", "chuffed")
 
+    hedges: bool = False  # the search was chosen by a profile, not by the user
+
     # MiniZinc's standard flags
     all_solutions: bool = False
     intermediate: bool = False

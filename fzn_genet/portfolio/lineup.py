@@ -15,6 +15,7 @@ from fzn_genet.search.orderings import OrderedRepair
 
 MOST_CHOICES = 8_000_000  # past this, clause learning would need gigabytes, and `auto` leaves it out
 LARGEST_FOR_CORES = 1_000_000  # a third copy of a larger model is not worth its memory
+HEDGE = 0.15  # of the chosen engines' time, for each search that tuned settings have switched off
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,23 @@ def lineup(stage: Stage, worker: int, engine: str) -> list[Entry]:
     """With several workers, the even ones lean towards clause learning and the odd ones towards local search."""
     seed = stage.settings.seed * 1009 + worker
     lean = 1 if stage.settings.threads == 1 else 3 if worker % 2 else 1 / 3
-    if engine == "gomea":
-        return [Entry("gomea", partial(gomea, stage, seed), 1)]
-    entries: list[Entry] = []
+    entries = [Entry("gomea", partial(gomea, stage, seed), 1)] * (engine == "gomea")
     if engine == "complete" or (engine == "auto" and stage.model.choices <= MOST_CHOICES):
         entries += exact_engines(stage, worker, seed, alone=engine == "complete")
-    if engine != "complete":
+    if engine in ("auto", "egenet"):
         entries += local_engines(stage, worker, seed, lean)
+    if stage.settings.hedges and worker == 0 and not stage.enumerates:
+        entries += hedges(stage, seed, engine, HEDGE * sum(entry.share for entry in entries))
     return entries
+
+
+def hedges(stage: Stage, seed: int, engine: str, share: float) -> Iterator[Entry]:
+    """What won on a few small instances may never finish a large one that the defaults solve at once."""
+    settings = stage.settings
+    if (engine in ("egenet", "gomea") or settings.activity == "off") and stage.model.choices <= MOST_CHOICES:
+        yield Entry("complete", partial(Prover, stage, seed, "only"), share)
+    if engine in ("complete", "gomea") or settings.ordering != "auto":
+        yield Entry("egenet", lambda: OrderedRepair(stage.plan, seed, "auto", lcc=False), share)
 
 
 def exact_engines(stage: Stage, worker: int, seed: int, *, alone: bool) -> Iterator[Entry]:
