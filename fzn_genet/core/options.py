@@ -54,6 +54,8 @@ class Settings:
     propagation: str = option("model bounds domain", "How strongly a delegate propagates globals", "gecode chuffed")
     restarts: str = option("usual fast slow", "A delegate's own restarts, or short or long Luby ones", "gecode chuffed")
     phase_saving: str = option("off on", "Chuffed tries the best solution's values first", "chuffed")
+    nogoods: str = option("many few", "How many learned clauses Chuffed keeps", "chuffed")
+    copying: str = option("usual often", "How often Gecode copies its state, to save recomputing it", "gecode")
 
     hedges: bool = False  # the search was chosen by a profile, not by the user
 

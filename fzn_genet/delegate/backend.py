@@ -45,12 +45,14 @@ class Backend:
         settings, flags = self.settings, []
         scale = RESTART_SCALES.get(settings.restarts) if optimises or not settings.wants_many else None
         if self.name == "gecode":
-            return ["-restart", "luby", "-restart-scale", scale, "-nogoods", "true"] if scale else []
+            flags += ["-restart", "luby", "-restart-scale", scale, "-nogoods", "true"] if scale else []
+            return flags + ["-c-d", "2"] * (settings.copying == "often")
         if settings.activity != "off":
             flags += ["--restart-scale", "100"]
         if settings.activity != "off" and has_search:  # with none, it uses activity anyway, and toggling aborts it
             flags += ["--toggle-vsids" if settings.activity == "mixed" else "--vsids", "on"]
         flags += ["--restart", "luby", "--restart-scale", scale] if scale else []
+        flags += ["--n-of-learnts", "2000"] * (settings.nogoods == "few")
         return flags + ["--sbps", "on"] * (settings.phase_saving == "on")
 
 
