@@ -1,6 +1,6 @@
 """Xu and Petrie's experiment: how soon each way of searching meets a setting within 10% of the best.
 
-Every setting is timed once on a small and a large instance. The searches then look those times up, so that they can be
+Every setting is timed on a small and a large instance. The searches then look those times up, so that they can be
 compared over many seeds. All have hopeless runs cut off alike.
 """
 
@@ -16,13 +16,14 @@ import optuna
 from timing import print_table
 
 from fzn_genet.core.options import OPTIONS
-from fzn_genet.learning.arena import HOPELESS
 from fzn_genet.learning.runs import Outcome, solve
 from fzn_genet.learning.slga import Slga, Space
 from fzn_genet.learning.study import Effort, Study
 
 LEVELS = replace(OPTIONS["preprocess"], values=("auto", "sac-bounds", "sac"))
 SPACE = Space([LEVELS, OPTIONS["variable_choice"], OPTIONS["value_choice"]], {"delegate": "gecode"})
+HOPELESS = 2.5  # times the quickest so far, after which a run is cut off
+NEAR = 1.4
 SMALL_RUNS = 30  # for LFG's first stage
 
 
@@ -76,6 +77,20 @@ def parzen(slga, small, large):
 SEARCHES = {"GA": plain, "LFG": from_genetic, "LFB": from_best, "random": at_random, "TPE": parzen}
 
 
+def timetable(study, case, limit):
+    """Those near the best are timed three times, so that noise does not decide which are good."""
+
+    def seconds(genomes, seed):
+        calls = [(case, SPACE.options(genome), limit, seed) for genome in genomes]
+        return [outcome.seconds for outcome in study.map(solve, calls, Outcome, "threads")]
+
+    genomes = list(SPACE.everything())
+    times = dict(zip(genomes, seconds(genomes, 1), strict=True))
+    near = [genome for genome in genomes if times[genome] < NEAR * min(times.values())]
+    repeats = zip(*(seconds(near, seed) for seed in (1, 2, 3)), strict=True)
+    return times | dict(zip(near, map(median, repeats), strict=True))
+
+
 def race(search, tables, seed):
     small, large = Meter(tables[0], stops=False), Meter(tables[1], stops=True)
     with suppress(Found):
@@ -91,19 +106,15 @@ def race(search, tables, seed):
 def main(problems, cache, limit, seeds):
     """Prints median seconds of evaluation on the large instance, and in brackets with the small one's too."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    genomes, rows, medians = list(SPACE.everything()), [], {name: [] for name in SEARCHES}
+    rows, medians = [], {name: [] for name in SEARCHES}
     for model, *data in problems:
         with Study("slga", model, cache, Effort(quiet=True)) as study:
-            tables = []
-            for (case,) in (study.load([path]) for path in data):
-                calls = [(case, SPACE.options(genome), limit, 1) for genome in genomes]
-                outcomes = study.map(solve, calls, Outcome, "threads")
-                tables.append({genome: each.seconds for genome, each in zip(genomes, outcomes, strict=True)})
+            tables = [timetable(study, *study.load([path]), limit) for path in data]
         good = sum(seconds <= 1.1 * min(tables[1].values()) for seconds in tables[1].values())
         for name, search in SEARCHES.items():
             medians[name].append(list(map(median, zip(*(race(search, tables, s) for s in range(seeds)), strict=True))))
         cells = ["{:.1f} ({:.1f})".format(*each[-1]) for each in medians.values()]
-        rows.append([model.stem, f"{good} of {len(genomes)}", *cells])
+        rows.append([model.stem, f"{good} of {len(tables[1])}", *cells])
     means = ["{:.1f} ({:.1f})".format(*map(geometric_mean, zip(*each, strict=True))) for each in medians.values()]
     print_table(["", "good settings", *SEARCHES], [*rows, ["geometric mean", "", *means]])
 
