@@ -27,6 +27,9 @@ def main(model, small, large, backends, budget, jobs, limit, seeds):
         with TemporaryDirectory() as folder:
             effort, path = Effort(budget, jobs, quiet=True), Path(folder, "profile.json")
             tuning = tune(model, small, path, effort, delegate=backend).tuning
+            if tuning.speedup == 1:
+                rows.append([model.stem, "kept", "", f"--delegate {backend}"])
+                continue
             with Study("time", model, path, effort) as study:
                 cases, settings = study.load(large), ({"delegate": backend}, {"profile": str(path)})
                 calls = [(case, each, limit, seed + 7) for case in cases for each in settings for seed in range(seeds)]
@@ -36,7 +39,7 @@ def main(model, small, large, backends, budget, jobs, limit, seeds):
         speedup = geometric_mean(usual / tuned for usual, tuned in pairs)
         detail = ", ".join(f"{usual:.2f} to {tuned:.2f}" for usual, tuned in pairs)
         flags = " ".join(f"--{key} {value}" for key, value in tuning.settings.items())
-        rows.append([model.stem, f"{speedup:.2f}", detail, flags])
+        rows.append([model.stem, f"{speedup:.2f} ({tuning.speedup} expected)", detail, flags])
     print_table(["model", "speed-up", "seconds", "settings"], rows)
 
 

@@ -5,6 +5,7 @@ import json
 import signal
 import sys
 import time
+from collections import namedtuple
 from random import Random
 
 import numpy as np
@@ -15,14 +16,15 @@ from solving import randoms
 
 from fzn_genet.core.errors import GenetError
 from fzn_genet.core.options import OPTIONS
+from fzn_genet.learning.arena import Arena
 from fzn_genet.learning.calibration import Calibration
 from fzn_genet.learning.estimators import ESTIMATORS
 from fzn_genet.learning.filters import agreement, choose_filter
 from fzn_genet.learning.labels import read_labels
-from fzn_genet.learning.runs import primal_integral
+from fzn_genet.learning.runs import Outcome, primal_integral
 from fzn_genet.learning.slga import Slga, Space
 from fzn_genet.learning.study import Effort, Study
-from fzn_genet.learning.tuning import tune
+from fzn_genet.learning.tuning import Tuner, tune
 from fzn_genet.profile.bounds import Sighting
 from fzn_genet.profile.format import read_profile
 
@@ -37,6 +39,14 @@ array[1..n] of var 1..n: x;
 constraint forall (i, j in 1..n where i < j) (x[i] != x[j]) /\\ forall (hole in x) (hole < n + spare);
 solve :: int_search([spare] ++ x, input_order, indomain_min) satisfy;
 """
+# No setting finishes this within a trial.
+RULER = """
+include "all_different.mzn";
+int: n;
+array[1..n] of var 0..170: mark;
+constraint all_different([mark[j] - mark[i] | i, j in 1..n where i < j]);
+constraint forall (i in 2..n) (mark[i - 1] < mark[i]);
+"""
 KNAPSACK = """
 array[int] of int: weight;
 array[index_set(weight)] of var 0..1: take;
@@ -47,6 +57,16 @@ solve maximize sum (i in index_set(weight)) ((weight[i] + 7) * take[i]) - 900;
 
 def misguided(folder):
     return write(folder, "model.mzn", MISGUIDED), *(write(folder, f"{n}.dzn", f"n = {n};") for n in (14, 15))
+
+
+def ruler(folder):
+    return write(folder, "ruler.mzn", RULER), write(folder, "ruler.dzn", "n = 16;")
+
+
+def await_trials(process, journal):
+    while not journal.exists() or journal.read_bytes().count(b"\n") < 4:
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.05)
 
 
 def test_tuning_mends_a_bad_search(tmp_path):
@@ -63,19 +83,18 @@ def test_tuning_mends_a_bad_search(tmp_path):
 
 
 def test_the_defaults_stay_when_nothing_is_better(tmp_path):
-    profile = tune(
-        example("job_shop")[0], [example("job_shop")[1]], tmp_path / "p.json", Effort(3, 1), genes=["linkage"]
-    )
+    model, data = ruler(tmp_path)
+    profile = tune(model, [data], tmp_path / "p.json", Effort(3, 1), trial_time=0.3, genes=["lcc"])
     assert (profile.tuning.settings, profile.tuning.speedup) == ({}, 1)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_resumes(number, tmp_path):
     profile, journal = tmp_path / "p.json", tmp_path / "p.json.tune.trials"
-    command = [GENET, "tune", *example("job_shop"), "--profile", profile, "--delegate", "none", "--budget"]
+    flags = ["--profile", profile, "--delegate", "none", "--trial-time", 0.2, "--gene", "preprocess", "--budget"]
+    command = [GENET, "tune", *ruler(tmp_path), *flags]
     process = start(*command, 100)
-    while not journal.exists() or journal.read_bytes().count(b"\n") < 4:
-        time.sleep(0.05)
+    await_trials(process, journal)
     process.send_signal(number)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert not profile.exists()
@@ -107,17 +126,15 @@ def test_an_instance_is_known_again_by_its_content(tmp_path):
 def test_a_cluster_survives_a_lost_worker(tmp_path):
     from distributed import LocalCluster
 
-    model, data = example("job_shop")
+    model, data = ruler(tmp_path)
     profile, journal = tmp_path / "p.json", tmp_path / "p.json.tune.trials"
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "workers"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        own_model, own_data = (write(tmp_path, path.name, path.read_text()) for path in (model, data))
-        flags = ["--profile", profile, "--delegate", "none", "--budget", 12, "--cluster", cluster.scheduler_address]
-        process = start(GENET, "tune", own_model, own_data, *flags)
-        while process.poll() is None and (not journal.exists() or journal.read_bytes().count(b"\n") < 4):
-            time.sleep(0.05)
-        own_model.unlink()  # the workers have no need of the files
-        own_data.unlink()
+        flags = ["--profile", profile, "--delegate", "none", "--gene", "preprocess", "--trial-time", 0.3]
+        process = start(GENET, "tune", model, data, *flags, "--cluster", cluster.scheduler_address)
+        await_trials(process, journal)
+        model.unlink()  # the workers have no need of the files
+        data.unlink()
         next(iter(cluster.workers.values())).process.process.kill()
         assert process.wait(100) == 0, process.stderr.read()
         process.communicate()
@@ -132,6 +149,61 @@ def test_the_search_tries_each_setting_once_and_finds_the_best():
     tried = slga.search(slga.random_start(), lambda genomes: [1 + abs(sum(g) - 5.2) + g[0] for g in genomes], bool)
     assert sorted(tried) == sorted(everything)
     assert space.options(tried[0]) == {"ordering": "meio"}
+
+
+def test_neighbours_differ_in_one_gene_that_matters():
+    space = Space([OPTIONS["engine"], OPTIONS["ordering"], OPTIONS["linkage"]], {})
+    assert sorted(space.neighbours(space.default)) == [each for each in space.everything() if each.count(0) == 2]
+
+
+Size = namedtuple("Size", "size")  # stands for an instance
+
+
+class Timetable:
+    """A study whose trials are looked up, so that no choice depends on the clock."""
+
+    jobs, seconds, effort = 1, 0, Effort(quiet=True)
+
+    def __init__(self, times):
+        self.times, self.asked = times, []
+
+    @property
+    def progress(self):
+        return len(self.asked) / 1000
+
+    def map(self, trial, calls, shape, prefer):
+        runs = [(options.get("engine", "auto"), case.size, limit) for case, options, limit, _ in calls]
+        self.asked += [(engine, size) for engine, size, _ in runs]
+        return [Outcome(min(t := self.times[engine][size], limit), t <= limit, []) for engine, size, limit in runs]
+
+    def show(self, status):
+        pass
+
+    def say(self, message):
+        self.said = message
+
+
+@pytest.mark.parametrize(
+    ("egenet", "complete", "winner"),
+    [
+        ([0.5, 1, 1.5, 2, 2.5, 3], [1, 2, 3, 4, 5, 6], "egenet"),
+        ([0.1, 9, 0.3, 0.4, 9, 0.6], [1, 2, 3, 4, 5, 6], None),  # it is slower on just those that are held back
+        ([0.1, 1, 9, 0.4, 2, 9], [0.7, 1.4, 2.1, 2.8, 3.5, 4.2], "complete"),  # steady beats lucky
+    ],
+)
+def test_a_winner_must_hold_up(egenet, complete, winner):
+    study = Timetable({"auto": [1, 2, 3, 4, 5, 6], "egenet": egenet, "complete": complete, "gomea": [99] * 6})
+    space = Space([OPTIONS["engine"]], {})
+    tuner = Tuner(study, Arena(study, space, 10), list(map(Size, range(6))))
+    chosen = tuner.choose(tuner.search(tuner.learn("lfb")))
+    assert (space.options(chosen)["engine"] if tuner.confirm(chosen) > 1 else None) == winner
+    assert ("gomea", 5) not in study.asked
+
+
+def test_instances_that_solve_at_once_end_the_tuning():
+    study, space = Timetable({"auto": [0.01, 0.02]}), Space([OPTIONS["engine"]], {})
+    assert Tuner(study, Arena(study, space, 10), [Size(0), Size(1)]).is_trivial()
+    assert "add harder ones" in study.said
 
 
 def test_primal_integral():

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from math import exp, log
-from statistics import fmean
 
 from fzn_genet.learning.cases import Case
 from fzn_genet.learning.genetic import Genome
@@ -13,7 +12,10 @@ from fzn_genet.learning.study import Study
 
 START_UP = 0.03  # seconds that a run takes before its own clock starts
 LEFT_OUT = 0.8  # of the loading time
-HOPELESS = 2.5  # times the quickest finish on an instance, after which a run is cut off
+HOPELESS = 1.5  # times the default's time on an instance, after which a run is cut off
+LOSS = 2  # a slowdown counts so many times over, which favours steady settings over lucky ones
+BEHIND = 4  # in the sum of scores, after which a setting leaves the race
+CHANGE = 1.03  # what each option away from its default must gain
 PATIENCE = 0.02  # what a second counts for in a primal integral even when the best is already found
 
 
@@ -21,25 +23,27 @@ class Arena:
     def __init__(self, study: Study, space: Space, limit: float) -> None:
         self.study, self.space, self.limit = study, space, limit
         self.outcomes: dict[Case, dict[tuple[Genome, int], Outcome]] = defaultdict(dict)
-        self.quickest: dict[Case, float] = {}
-        self.loading: dict[Case, float] = {}  # the least that any run has needed
+        self.loading: dict[Case, float] = {}  # the least that any finished run has needed
         self.best: dict[Case, int] = {}
 
     def run(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int, *, caps: bool = True) -> None:
         runs = [(genome, case) for case in cases for genome in genomes if (genome, seed) not in self.outcomes[case]]
         calls = [
-            (case, self.space.options(genome), self.cap(case) if caps else self.limit, seed) for genome, case in runs
+            (case, self.space.options(genome), self.cap(case, seed) if caps else self.limit, seed)
+            for genome, case in runs
         ]
         for (genome, case), outcome in zip(runs, self.study.map(solve, calls, Outcome, "threads"), strict=True):
             self.outcomes[case][genome, seed] = outcome
             if outcome.finished:
-                self.quickest[case] = min(outcome.seconds, self.quickest.get(case, self.limit))
                 self.loading[case] = min(outcome.loading, self.loading.get(case, self.limit))
             for _, cost in outcome.trace[-1:]:
                 self.best[case] = min(cost, self.best.get(case, cost))
 
-    def cap(self, case: Case) -> float:
-        return round(min(self.limit, HOPELESS * self.quickest.get(case, self.limit) + 0.1), 2)
+    def cap(self, case: Case, seed: int) -> float:
+        return round(min(self.limit, HOPELESS * self.outcomes[case][self.space.default, seed].seconds + 0.1), 2)
+
+    def is_barren(self, case: Case) -> bool:
+        return case not in self.loading and case not in self.best
 
     def seconds(self, genome: Genome, case: Case, seed: int) -> float:
         """The time to finish, or the primal integral on an instance that no run has finished.
@@ -48,7 +52,7 @@ class Arena:
         """
         outcome = self.outcomes[case][genome, seed]
         area = primal_integral(outcome.trace, self.best.get(case), outcome.seconds)
-        if case not in self.quickest:
+        if case not in self.loading:
             return START_UP + area + PATIENCE * outcome.seconds
         if outcome.finished:
             return START_UP + outcome.seconds - LEFT_OUT * self.loading[case]
@@ -63,4 +67,18 @@ class Arena:
         return [[log(self.seconds(g, case, seed) / u) for case, u in zip(cases, usual, strict=True)] for g in genomes]
 
     def costs(self, cases: Sequence[Case], seed: int, genomes: Sequence[Genome]) -> list[float]:
-        return [exp(fmean(row)) for row in self.table(genomes, cases, seed)]
+        """A race from the first instance on. A setting that falls far behind is charged a tie with the last in it."""
+        totals, racing = dict.fromkeys(genomes, 0.0), list(dict.fromkeys(genomes))
+        stride = max(1, self.study.jobs // len(racing))
+        for first in range(0, len(cases), stride):
+            table = self.table(racing, cases[first : first + stride], seed)
+            scores = {genome: sum(map(score, row)) for genome, row in zip(racing, table, strict=True)}
+            for genome in totals:
+                totals[genome] += scores.get(genome, max(0, *scores.values()))
+            lead = min(totals[genome] for genome in racing)
+            racing = [genome for genome in racing if totals[genome] < lead + BEHIND]
+        return [exp(totals[genome] / len(cases)) * CHANGE ** sum(map(bool, genome)) for genome in genomes]
+
+
+def score(log_ratio: float) -> float:
+    return max(log_ratio, LOSS * log_ratio)

@@ -37,6 +37,13 @@ class Space:
             at if at and self.matters(gene, genome) else 0 for gene, at in zip(self.genes, genome, strict=True)
         )
 
+    def neighbours(self, genome: Genome) -> list[Genome]:
+        """Those that differ from it in one gene."""
+        changed = (
+            (*genome[:k], at, *genome[k + 1 :]) for k, gene in enumerate(self.genes) for at in range(len(gene.values))
+        )
+        return [each for each in dict.fromkeys(map(self.canonical, changed)) if each != genome]
+
     def everything(self, prefix: Genome = ()) -> Iterator[Genome]:
         if len(prefix) == len(self.genes):
             yield prefix
@@ -57,7 +64,9 @@ class Slga:
         return ranked(list(self.space.everything()), small)[:POPULATION]
 
     def learn_from_genetic(self, small: Costs, is_over: Callable[[], bool]) -> list[Genome]:
-        return self.search([self.space.default, *self.random_start()], small, is_over)[:POPULATION]
+        """Most options are best left alone, so this search starts from the defaults and each single change to them."""
+        default = self.space.default
+        return self.search([default, *self.space.neighbours(default)], small, is_over)[:POPULATION]
 
     def search(
         self, start: Sequence[Genome], costs: Costs, is_over: Callable[[], bool], on_filter: Costs | None = None

@@ -8,7 +8,7 @@ from itertools import islice
 from math import exp, sqrt
 from pathlib import Path
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean, geometric_mean, stdev
 from typing import Literal
 
 from scipy.stats import t as student
@@ -16,18 +16,18 @@ from scipy.stats import t as student
 from fzn_genet.core.errors import GenetError
 from fzn_genet.core.options import CHOICES, OPTIONS, Settings
 from fzn_genet.delegate.backend import Backend
-from fzn_genet.learning.arena import Arena
+from fzn_genet.learning.arena import Arena, score
 from fzn_genet.learning.cases import Case
 from fzn_genet.learning.filters import choose_filter
 from fzn_genet.learning.genetic import Genome
 from fzn_genet.learning.plots import plot_convergence
-from fzn_genet.learning.slga import Costs, Slga, Space
+from fzn_genet.learning.slga import Costs, Slga, Space, ranked
 from fzn_genet.learning.study import Effort, Study
 from fzn_genet.profile.format import STORED, Profile, Tuning
 
 Start = Literal["auto", "random", "lfb", "lfg"]
 SURVEY, LEARNING, SEARCH = 0.15, 0.4, 0.78  # shares of the budget by which each phase ends
-FEW = 3  # instances in each of the two stages, when there is no filter
+FEW = 3  # instances from which the first population is learned
 MANY, MOST = 12, 32  # instances from which a filter is used, and that are used at all
 FILTER_SIZE = 5
 TRIVIAL = 0.1  # seconds of search
@@ -51,12 +51,12 @@ def tune(
         cases = study.load(data, lambda count: count >= MOST or study.progress > SURVEY)
         limit = trial_time or round(min(max(effort.budget * study.jobs / 100, 1), 60), 1)
         tuner = Tuner(study, Arena(study, space, limit), cases)
-        winner = tuner.choose(tuner.search(tuner.learn(start)))
+        winner = space.default if tuner.is_trivial() else tuner.choose(tuner.search(tuner.learn(start)))
         speedup = tuner.confirm(winner)
         options = space.options(winner if speedup > 1 else space.default)
         settings = {OPTIONS[name].key: value for name, value in options.items()}
         saved = study.save(tuning=Tuning(settings, round(speedup, 2), len(tuner.training + tuner.unseen)))
-        plot_convergence(study.beside("png"), tuner.history, "time of the best setting, over the default's")
+        plot_convergence(study.beside("png"), tuner.history, "score of the best setting, over the default's")
         return saved
 
 
@@ -81,13 +81,12 @@ class Tuner:
         self.study, self.arena, self.seed = study, arena, study.effort.seed
         self.random = Random(self.seed)
         self.slga = Slga(arena.space, self.random)
-        self.history: list[tuple[float, float]] = []
         cases = self.survey(cases)
+        self.history = [(study.seconds, 1.0)]
         self.uses_filter = len(cases) >= MANY
-        self.unseen = cases[2::4] if self.uses_filter else []
+        self.unseen = cases[-2::-3] if len(cases) > 2 else []
         self.training = [case for case in cases if case not in self.unseen]
-        self.large = self.training if self.uses_filter else cases[len(cases) // 2 :][-FEW:]
-        self.small = (cases[: -len(self.large)] if not self.uses_filter else self.easier_half)[-FEW:] or self.large
+        self.small = self.training[: -max(1, len(self.training) // 4)][-FEW:] or self.training
 
     @property
     def easier_half(self) -> list[Case]:
@@ -100,11 +99,17 @@ class Tuner:
         began = self.study.progress
         while cases and (len(done) < 2 or self.study.progress < began + SURVEY):
             batch, cases = cases[: self.study.jobs], cases[self.study.jobs :]
-            arena.run([default], batch, self.seed)
+            arena.run([default], batch, self.seed, caps=False)
             done += batch
-        barren = [case for case in done if case not in arena.quickest and case not in arena.best]
+        barren = [case for case in done if arena.is_barren(case)]
         useful = [case for case in done if case not in barren[2:]]  # each of those costs a full trial, to say little
         return sorted(useful, key=lambda case: arena.outcomes[case][default, self.seed].seconds)
+
+    def is_trivial(self) -> bool:
+        if max(self.arena.seconds(self.arena.space.default, case, self.seed) for case in self.training) >= TRIVIAL:
+            return False
+        self.study.say("the defaults solve these instances at once, which says nothing of larger ones; add harder ones")
+        return True
 
     def on(self, cases: list[Case]) -> Costs:
         return partial(self.arena.costs, cases, self.seed)
@@ -114,7 +119,7 @@ class Tuner:
         study, space = self.study, self.arena.space
         if start == "auto":
             affordable = (LEARNING - study.progress) * study.effort.budget * study.jobs
-            count = max(0, int(affordable / sum(map(self.arena.cap, self.small))))
+            count = max(0, int(affordable / sum(self.arena.cap(case, self.seed) for case in self.small)))
             start = "lfg" if any(islice(space.everything(), count, None)) else "lfb"
         study.show(f"start: {start}")
         if start == "lfb":
@@ -125,7 +130,7 @@ class Tuner:
 
     def search(self, start: list[Genome]) -> list[Genome]:
         def costs(genomes: Sequence[Genome]) -> list[float]:
-            found = self.arena.costs(self.large, self.seed, genomes)
+            found = self.arena.costs(self.training, self.seed, genomes)
             self.history.append((self.study.seconds, min(found)))
             self.study.show(f"best so far: {1 / min(found):.2f} times as fast")
             return found
@@ -139,33 +144,30 @@ class Tuner:
         return self.slga.search(start, costs, lambda: self.study.progress > SEARCH, on_filter)
 
     def choose(self, ranking: list[Genome]) -> Genome:
-        """One run may be luck, so the leaders run again for as long as they are close."""
-        leaders, seeds = ranking[:4], [self.seed]
+        """One run may be luck, so the leaders and the best one's simpler kin run again while they are close."""
+        best, seeds = ranking[0], [self.seed]
+        simpler = [each for each in self.arena.space.neighbours(best) if each.count(0) > best.count(0)]
+        leaders = ranked(list(dict.fromkeys(ranking[:4] + simpler)), self.on(self.training))[:4]
         while len(leaders) > 1 and len(seeds) < 4 and (len(seeds) < 2 or self.study.progress < (1 + SEARCH) / 2):
             seeds.append(self.seed + len(seeds))
-            tables = [self.arena.table(leaders, self.large, seed) for seed in seeds]
-            means = {genome: fmean(fmean(table[row]) for table in tables) for row, genome in enumerate(leaders)}
+            costs = zip(*(self.arena.costs(self.training, seed, leaders) for seed in seeds), strict=True)
+            means = dict(zip(leaders, map(geometric_mean, costs), strict=True))
             leaders = sorted(
-                (each for each in leaders if means[each] < min(means.values()) + 0.2), key=means.__getitem__
+                (each for each in leaders if means[each] < 1.2 * min(means.values())), key=means.__getitem__
             )
         return leaders[0]
 
     def confirm(self, winner: Genome) -> float:
         """Its speed-up on new seeds, and on instances that were held back if there are any; 1 if that is in doubt."""
+        if winner == self.arena.space.default:
+            return 1.0
         self.study.show("confirming")
-        cases, default, gains = self.unseen or self.large, self.arena.space.default, list[float]()
-        if fmean(self.arena.seconds(default, case, self.seed) for case in cases) < TRIVIAL:
-            self.study.say(
-                "the defaults solve these instances at once, which says nothing of larger ones; add harder ones"
-            )
+        cases, rounds = self.unseen or self.training, list[list[float]]()
+        while len(rounds) < 3 or (len(rounds) < 8 and self.study.progress < 0.97):
+            seed = self.seed + 1000 + len(rounds)
+            self.arena.run([self.arena.space.default, winner], cases, seed, caps=False)
+            rounds += self.arena.table([winner], cases, seed)
+        gains = [-fmean(map(score, row)) for row in rounds]
+        if fmean(gains) < max(LEAST_GAIN, student.isf(DOUBT, len(gains) - 1) * stdev(gains) / sqrt(len(gains))):
             return 1.0
-        seed = self.seed + 1000
-        while winner != default and (len(gains) < 3 or (len(gains) < 18 and self.study.progress < 0.97)):
-            seed += 1
-            self.arena.run([default, winner], cases, seed, caps=False)
-            gains += [-ratio for ratio in self.arena.table([winner], cases, seed)[0]]
-        if not gains or fmean(gains) < max(
-            LEAST_GAIN, student.isf(DOUBT, len(gains) - 1) * stdev(gains) / sqrt(len(gains))
-        ):
-            return 1.0
-        return exp(fmean(gains))
+        return exp(-fmean(map(fmean, rounds)))
