@@ -174,13 +174,18 @@ class Timetable:
     def map(self, trial, calls, shape, prefer):
         runs = [(options.get("engine", "auto"), case.size, limit) for case, options, limit, _ in calls]
         self.asked += [(engine, size) for engine, size, _ in runs]
-        return [Outcome(min(t := self.times[engine][size], limit), t <= limit, []) for engine, size, limit in runs]
+        times = [(self.times[engine][size], limit) for engine, size, limit in runs]
+        return [Outcome(min(seconds, limit), seconds <= limit, [(0.001, 7)]) for seconds, limit in times]
 
     def show(self, status):
         pass
 
-    def say(self, message):
-        self.said = message
+    say = show
+
+
+def timetabled(times, limit):
+    study = Timetable(times)
+    return Tuner(study, Arena(study, Space([OPTIONS["engine"]], {}), limit), list(map(Size, range(len(times["auto"])))))
 
 
 @pytest.mark.parametrize(
@@ -192,18 +197,22 @@ class Timetable:
     ],
 )
 def test_a_winner_must_hold_up(egenet, complete, winner):
-    study = Timetable({"auto": [1, 2, 3, 4, 5, 6], "egenet": egenet, "complete": complete, "gomea": [99] * 6})
-    space = Space([OPTIONS["engine"]], {})
-    tuner = Tuner(study, Arena(study, space, 10), list(map(Size, range(6))))
+    tuner = timetabled({"auto": [1, 2, 3, 4, 5, 6], "egenet": egenet, "complete": complete, "gomea": [99] * 6}, 10)
     chosen = tuner.choose(tuner.search(tuner.learn("lfb")))
-    assert (space.options(chosen)["engine"] if tuner.confirm(chosen) > 1 else None) == winner
-    assert ("gomea", 5) not in study.asked
+    assert (tuner.arena.space.options(chosen)["engine"] if tuner.confirm(chosen) > 1 else None) == winner
+    assert ("gomea", 5) not in tuner.study.asked
 
 
-def test_instances_that_solve_at_once_end_the_tuning():
-    study, space = Timetable({"auto": [0.01, 0.02]}), Space([OPTIONS["engine"]], {})
-    assert Tuner(study, Arena(study, space, 10), [Size(0), Size(1)]).is_trivial()
-    assert "add harder ones" in study.said
+def test_many_instances_are_screened_on_a_filter():
+    sizes = range(1, 13)
+    tuner = timetabled({"auto": sizes, "egenet": [n / 2 for n in sizes], "complete": sizes, "gomea": [99] * 12}, 20)
+    assert tuner.uses_filter
+    assert tuner.confirm(tuner.choose(tuner.search(tuner.learn("random")))) == pytest.approx(2, rel=0.05)
+
+
+@pytest.mark.parametrize(("times", "is_trivial"), [([0.01, 0.02], True), ([0.01, 0.2], False), ([0.01, 99], False)])
+def test_only_instances_that_finish_at_once_end_the_tuning(times, is_trivial):
+    assert timetabled({"auto": times}, 0.5).is_trivial() == is_trivial
 
 
 def test_primal_integral():

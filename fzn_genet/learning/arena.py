@@ -42,8 +42,12 @@ class Arena:
     def cap(self, case: Case, seed: int) -> float:
         return round(min(self.limit, HOPELESS * self.outcomes[case][self.space.default, seed].seconds + 0.1), 2)
 
+    def is_finished(self, case: Case) -> bool:
+        """By any run so far."""
+        return case in self.loading
+
     def is_barren(self, case: Case) -> bool:
-        return case not in self.loading and case not in self.best
+        return not self.is_finished(case) and case not in self.best
 
     def seconds(self, genome: Genome, case: Case, seed: int) -> float:
         """The time to finish, or the primal integral on an instance that no run has finished.
@@ -52,7 +56,7 @@ class Arena:
         """
         outcome = self.outcomes[case][genome, seed]
         area = primal_integral(outcome.trace, self.best.get(case), outcome.seconds)
-        if case not in self.loading:
+        if not self.is_finished(case):
             return START_UP + area + PATIENCE * outcome.seconds
         if outcome.finished:
             return START_UP + outcome.seconds - LEFT_OUT * self.loading[case]

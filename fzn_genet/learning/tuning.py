@@ -106,7 +106,9 @@ class Tuner:
         return sorted(useful, key=lambda case: arena.outcomes[case][default, self.seed].seconds)
 
     def is_trivial(self) -> bool:
-        if max(self.arena.seconds(self.arena.space.default, case, self.seed) for case in self.training) >= TRIVIAL:
+        arena, default = self.arena, self.arena.space.default
+        slowest = max(arena.seconds(default, case, self.seed) for case in self.training)
+        if slowest >= TRIVIAL or not all(map(arena.is_finished, self.training)):
             return False
         self.study.say("the defaults solve these instances at once, which says nothing of larger ones; add harder ones")
         return True
@@ -132,7 +134,7 @@ class Tuner:
         def costs(genomes: Sequence[Genome]) -> list[float]:
             found = self.arena.costs(self.training, self.seed, genomes)
             self.history.append((self.study.seconds, min(found)))
-            self.study.show(f"best so far: {1 / min(found):.2f} times as fast")
+            self.study.show(f"best so far: about {1 / min(found):.1f} times as fast")
             return found
 
         start, on_filter = [self.arena.space.default, *start], None
