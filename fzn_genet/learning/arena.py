@@ -71,7 +71,7 @@ class Arena:
         return [[log(self.seconds(g, case, seed) / u) for case, u in zip(cases, usual, strict=True)] for g in genomes]
 
     def costs(self, cases: Sequence[Case], seed: int, genomes: Sequence[Genome]) -> list[float]:
-        """A race from the first instance on. A setting that falls far behind is charged a tie with the last in it."""
+        """A race, instance by instance. A setting that falls far behind stops, and gets the worst score on the rest."""
         totals, racing = dict.fromkeys(genomes, 0.0), list(dict.fromkeys(genomes))
         stride = max(1, self.study.jobs // len(racing))
         for first in range(0, len(cases), stride):
