@@ -198,7 +198,7 @@ def timetabled(times, limit):
 )
 def test_a_winner_must_hold_up(egenet, complete, winner):
     tuner = timetabled({"auto": [1, 2, 3, 4, 5, 6], "egenet": egenet, "complete": complete, "gomea": [99] * 6}, 10)
-    chosen = tuner.choose(tuner.search(tuner.learn("lfb")))
+    chosen = tuner.choose(tuner.search(tuner.learn("lfb")))[0]
     assert (tuner.arena.space.options(chosen)["engine"] if tuner.confirm(chosen) > 1 else None) == winner
     assert ("gomea", 5) not in tuner.study.asked
 
@@ -207,7 +207,7 @@ def test_many_instances_are_screened_on_a_filter():
     sizes = range(1, 13)
     tuner = timetabled({"auto": sizes, "egenet": [n / 2 for n in sizes], "complete": sizes, "gomea": [99] * 12}, 20)
     assert tuner.uses_filter
-    assert tuner.confirm(tuner.choose(tuner.search(tuner.learn("random")))) == pytest.approx(2, rel=0.05)
+    assert tuner.confirm(tuner.choose(tuner.search(tuner.learn("random")))[0]) == pytest.approx(2, rel=0.05)
 
 
 @pytest.mark.parametrize(("times", "is_trivial"), [([0.01, 0.02], True), ([0.01, 0.2], False), ([0.01, 99], False)])

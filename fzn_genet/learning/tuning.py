@@ -51,9 +51,10 @@ def tune(
         cases = study.load(data, lambda count: count >= MOST or study.progress > SURVEY)
         limit = trial_time or round(min(max(effort.budget * study.jobs / 100, 1), 60), 1)
         tuner = Tuner(study, Arena(study, space, limit), cases)
-        winner = space.default if tuner.is_trivial() else tuner.choose(tuner.search(tuner.learn(start)))
-        speedup = tuner.confirm(winner)
-        options = space.options(winner if speedup > 1 else space.default)
+        leaders = [] if tuner.is_trivial() else tuner.choose(tuner.search(tuner.learn(start)))
+        confirmed = ((leader, gain) for leader in leaders if (gain := tuner.confirm(leader)) > 1)
+        winner, speedup = next(confirmed, (space.default, 1.0))
+        options = space.options(winner)
         settings = {OPTIONS[name].key: value for name, value in options.items()}
         saved = study.save(tuning=Tuning(settings, round(speedup, 2), len(tuner.training + tuner.unseen)))
         plot_convergence(study.beside("png"), tuner.history, "score of the best setting, over the default's")
@@ -145,7 +146,7 @@ class Tuner:
             on_filter = self.on([self.easier_half[column] for column in chosen])
         return self.slga.search(start, costs, lambda: self.study.progress > SEARCH, on_filter)
 
-    def choose(self, ranking: list[Genome]) -> Genome:
+    def choose(self, ranking: list[Genome]) -> list[Genome]:
         """One run may be luck, so the leaders and the best one's simpler kin run again while they are close."""
         best, seeds = ranking[0], [self.seed]
         simpler = [each for each in self.arena.space.neighbours(best) if each.count(0) > best.count(0)]
@@ -157,7 +158,7 @@ class Tuner:
             leaders = sorted(
                 (each for each in leaders if means[each] < 1.2 * min(means.values())), key=means.__getitem__
             )
-        return leaders[0]
+        return leaders[:2]  # the first may still owe its place to lucky seeds
 
     def confirm(self, winner: Genome) -> float:
         """Its speed-up on new seeds, and on instances that were held back if there are any; 1 if that is in doubt."""
