@@ -54,6 +54,7 @@ class Settings:
     propagation: str = option("model bounds domain", "How strongly a delegate propagates globals", "gecode chuffed")
     restarts: str = option("usual fast slow", "A delegate's own restarts, or short or long Luby ones", "gecode chuffed")
     phase_saving: str = option("off on", "Chuffed tries the best solution's values first", "chuffed")
+    polarity: str = option("usual last", "Chuffed's activity search gives a variable the value it last had", "chuffed")
     nogoods: str = option("many few", "How many learned clauses Chuffed keeps", "chuffed")
     copying: str = option("usual often", "How often Gecode copies its state, to save recomputing it", "gecode")
 

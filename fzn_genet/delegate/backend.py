@@ -53,6 +53,7 @@ class Backend:
             flags += ["--toggle-vsids" if settings.activity == "mixed" else "--vsids", "on"]
         flags += ["--restart", "luby", "--restart-scale", scale] if scale else []
         flags += ["--n-of-learnts", "2000"] * (settings.nogoods == "few")
+        flags += ["--sat-polarity", "1"] * (settings.polarity == "last")
         return flags + ["--sbps", "on"] * (settings.phase_saving == "on")
 
 
