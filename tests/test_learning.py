@@ -164,8 +164,8 @@ class Timetable:
 
     jobs, seconds, effort = 1, 0, Effort(quiet=True)
 
-    def __init__(self, times):
-        self.times, self.asked = times, []
+    def __init__(self, times, loading):
+        self.times, self.loading, self.asked = times, loading, []
 
     @property
     def progress(self):
@@ -175,7 +175,7 @@ class Timetable:
         runs = [(options.get("engine", "auto"), case.size, limit) for case, options, limit, _ in calls]
         self.asked += [(engine, size) for engine, size, _ in runs]
         times = [(self.times[engine][size], limit) for engine, size, limit in runs]
-        return [Outcome(min(seconds, limit), seconds <= limit, [(0.001, 7)]) for seconds, limit in times]
+        return [Outcome(min(seconds, limit), seconds <= limit, [(0.001, 7)], self.loading) for seconds, limit in times]
 
     def show(self, status):
         pass
@@ -183,8 +183,8 @@ class Timetable:
     say = show
 
 
-def timetabled(times, limit):
-    study = Timetable(times)
+def timetabled(times, limit, loading=0):
+    study = Timetable(times, loading)
     return Tuner(study, Arena(study, Space([OPTIONS["engine"]], {}), limit), list(map(Size, range(len(times["auto"])))))
 
 
@@ -192,22 +192,28 @@ def timetabled(times, limit):
     ("egenet", "complete", "winner"),
     [
         ([0.5, 1, 1.5, 2, 2.5, 3], [1, 2, 3, 4, 5, 6], "egenet"),
-        ([0.1, 9, 0.3, 0.4, 9, 0.6], [1, 2, 3, 4, 5, 6], None),  # it is slower on just those that are held back
+        ([0.1, 9, 0.3, 0.4, 9, 0.6], [1, 2, 3, 4, 5, 6], "auto"),  # it is slower on just those that are held back
+        ([0.5, 9, 1.5, 2, 9, 3], [0.55, 1.1, 1.65, 2.2, 2.75, 3.3], "complete"),  # so the runner-up gets its turn
         ([0.1, 1, 9, 0.4, 2, 9], [0.7, 1.4, 2.1, 2.8, 3.5, 4.2], "complete"),  # steady beats lucky
     ],
 )
 def test_a_winner_must_hold_up(egenet, complete, winner):
     tuner = timetabled({"auto": [1, 2, 3, 4, 5, 6], "egenet": egenet, "complete": complete, "gomea": [99] * 6}, 10)
-    chosen = tuner.choose(tuner.search(tuner.learn("lfb")))[0]
-    assert (tuner.arena.space.options(chosen)["engine"] if tuner.confirm(chosen) > 1 else None) == winner
+    assert tuner.arena.space.options(tuner.run("lfb")[0]).get("engine", "auto") == winner
     assert ("gomea", 5) not in tuner.study.asked
+
+
+def test_a_stall_on_a_tiny_instance_puts_no_setting_out():
+    times = {"auto": [0.1, 2, 3], "egenet": [9, 0.2, 0.1], "complete": [9] * 3, "gomea": [9] * 3}
+    tuner = timetabled(times, 5, loading=0.1)
+    assert tuner.arena.space.options(tuner.run("lfb")[0]) == {"engine": "egenet"}
 
 
 def test_many_instances_are_screened_on_a_filter():
     sizes = range(1, 13)
     tuner = timetabled({"auto": sizes, "egenet": [n / 2 for n in sizes], "complete": sizes, "gomea": [99] * 12}, 20)
     assert tuner.uses_filter
-    assert tuner.confirm(tuner.choose(tuner.search(tuner.learn("random")))[0]) == pytest.approx(2, rel=0.05)
+    assert tuner.run("random")[1] == pytest.approx(2, rel=0.05)
 
 
 @pytest.mark.parametrize(("times", "is_trivial"), [([0.01, 0.02], True), ([0.01, 0.2], False), ([0.01, 99], False)])

@@ -58,10 +58,12 @@ class Arena:
         area = primal_integral(outcome.trace, self.best.get(case), outcome.seconds)
         if not self.is_finished(case):
             return START_UP + area + PATIENCE * outcome.seconds
+        saved = LEFT_OUT * self.loading[case] - START_UP
         if outcome.finished:
-            return START_UP + outcome.seconds - LEFT_OUT * self.loading[case]
-        default = self.outcomes[case].get((self.space.default, seed), outcome)  # a run cut short is no better than that
-        return max(outcome.seconds, default.seconds) * (2 + area / outcome.seconds)
+            return outcome.seconds - saved
+        # Charged by the default's time, or one stall of the machine on a tiny instance would put a setting out.
+        usual = self.outcomes[case].get((self.space.default, seed), outcome).seconds
+        return (usual - saved) * min(max(outcome.seconds / usual, 1), HOPELESS) * (2 + area / outcome.seconds)
 
     def table(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int) -> list[list[float]]:
         """For each setting and instance, the logarithm of its time over the default's."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from math import exp, sqrt
 from pathlib import Path
 from random import Random
@@ -31,6 +31,7 @@ FEW = 3  # instances from which the first population is learned
 MANY, MOST = 12, 32  # instances from which a filter is used, and that are used at all
 FILTER_SIZE = 5
 TRIVIAL = 0.1  # seconds of search
+CLEAR_LEAD = 1.2
 LEAST_GAIN, DOUBT = 0.05, 0.1  # for keeping a winner: its gain, and the chance of so much by luck
 
 
@@ -51,9 +52,7 @@ def tune(
         cases = study.load(data, lambda count: count >= MOST or study.progress > SURVEY)
         limit = trial_time or round(min(max(effort.budget * study.jobs / 100, 1), 60), 1)
         tuner = Tuner(study, Arena(study, space, limit), cases)
-        leaders = [] if tuner.is_trivial() else tuner.choose(tuner.search(tuner.learn(start)))
-        confirmed = ((leader, gain) for leader in leaders if (gain := tuner.confirm(leader)) > 1)
-        winner, speedup = next(confirmed, (space.default, 1.0))
+        winner, speedup = tuner.run(start)
         options = space.options(winner)
         settings = {OPTIONS[name].key: value for name, value in options.items()}
         saved = study.save(tuning=Tuning(settings, round(speedup, 2), len(tuner.training + tuner.unseen)))
@@ -88,6 +87,10 @@ class Tuner:
         self.unseen = cases[-2::-3] if len(cases) > 2 else []
         self.training = [case for case in cases if case not in self.unseen]
         self.small = self.training[: -max(1, len(self.training) // 4)][-FEW:] or self.training
+
+    def run(self, start: Start) -> tuple[Genome, float]:
+        """The winner and its speed-up."""
+        return self.confirm([] if self.is_trivial() else self.choose(self.search(self.learn(start))))
 
     @property
     def easier_half(self) -> list[Case]:
@@ -155,22 +158,32 @@ class Tuner:
             seeds.append(self.seed + len(seeds))
             costs = zip(*(self.arena.costs(self.training, seed, leaders) for seed in seeds), strict=True)
             means = dict(zip(leaders, map(geometric_mean, costs), strict=True))
-            leaders = sorted(
-                (each for each in leaders if means[each] < 1.2 * min(means.values())), key=means.__getitem__
-            )
+            leaders.sort(key=means.__getitem__)
+            if means[leaders[1]] > CLEAR_LEAD * means[leaders[0]]:
+                break
+            leaders = [each for each in leaders if means[each] <= CLEAR_LEAD * means[leaders[0]]]
         return leaders[:2]  # the first may still owe its place to lucky seeds
 
-    def confirm(self, winner: Genome) -> float:
-        """Its speed-up on new seeds, and on instances that were held back if there are any; 1 if that is in doubt."""
-        if winner == self.arena.space.default:
-            return 1.0
-        self.study.show("confirming")
-        cases, rounds = self.unseen or self.training, list[list[float]]()
-        while len(rounds) < 3 or (len(rounds) < 8 and self.study.progress < 0.97):
-            seed = self.seed + 1000 + len(rounds)
-            self.arena.run([self.arena.space.default, winner], cases, seed, caps=False)
-            rounds += self.arena.table([winner], cases, seed)
-        gains = [-fmean(map(score, row)) for row in rounds]
-        if fmean(gains) < max(LEAST_GAIN, student.isf(DOUBT, len(gains) - 1) * stdev(gains) / sqrt(len(gains))):
-            return 1.0
-        return exp(-fmean(map(fmean, rounds)))
+    def confirm(self, leaders: list[Genome]) -> tuple[Genome, float]:
+        """Tries them on new seeds, and on instances that were held back if there are any.
+
+        Of those that surely beat the default, the one that finishes most often wins, and then the earlier.
+        """
+        arena, default, cases = self.arena, self.arena.space.default, self.unseen or self.training
+        leaders, seeds = list(takewhile(lambda leader: leader != default, leaders)), list[int]()
+        while leaders and (len(seeds) < 3 or (len(seeds) < 8 and self.study.progress < 0.97)):
+            self.study.show("confirming")
+            seeds.append(self.seed + 1000 + len(seeds))
+            arena.run([default, *leaders], cases, seeds[-1], caps=False)
+        rounds = {leader: [arena.table([leader], cases, seed)[0] for seed in seeds] for leader in leaders}
+        sure = [leader for leader in leaders if is_sure_gain(rounds[leader])]
+        if not sure:
+            return default, 1.0
+        winner = max(sure, key=lambda each: sum(arena.outcomes[c][each, s].finished for c in cases for s in seeds))
+        return winner, exp(-fmean(map(fmean, rounds[winner])))
+
+
+def is_sure_gain(rounds: list[list[float]]) -> bool:
+    gains = [-fmean(map(score, row)) for row in rounds]
+    by_luck: float = student.isf(DOUBT, len(gains) - 1) * stdev(gains) / sqrt(len(gains))
+    return fmean(gains) >= max(LEAST_GAIN, by_luck)
