@@ -99,12 +99,14 @@ cdef void choose_member(Model model, Var x, Members& members, Var truth) noexcep
 
 cdef int compare(Call call) except -1 nogil:
     cdef vector[Members] sets
-    cdef Value sign = -1 if call.variant == SUPERSET else 1
     read_sets(call, 2, sets)
     call.xs.clear()
     for value in call.values:
-        call.model.term(sign, flag(sets[0], value))
-        call.model.term(-sign, flag(sets[1], value))
+        inner, outer = flag(sets[call.variant == SUPERSET], value), flag(sets[call.variant != SUPERSET], value)
+        if call.variant > OTHER and (inner == FALSE or outer == TRUE):
+            continue
+        call.model.term(1, inner)
+        call.model.term(-1, outer)
         call.xs.push_back(call.model.define(Kind.EQUAL if call.variant <= OTHER else Kind.AT_MOST))
     call.model.conjoin(call.xs, call.negated_truth() if call.variant == OTHER else call.truth)
     return 0
