@@ -9,6 +9,7 @@ cdef VariableRule[4] RULES = [
     VariableRule.INPUT_ORDER, VariableRule.FIRST_FAIL, VariableRule.SMALLEST, VariableRule.DOM_W_DEG
 ]
 cdef ValueRule[4] VALUES = [ValueRule.LOWEST, ValueRule.LOWEST, ValueRule.HIGHEST, ValueRule.RANDOM]
+cdef size_t MANY_VALUES = 100  # too many to rule out one by one on the way to the guide's
 
 
 @final
@@ -48,6 +49,11 @@ cdef class Brancher:
         var = self.activity.most_active()
         if var == NONE:
             return False
+        owner = self.solver.tested[var].var
+        if guided and owner != NONE and self.solver.equalities[owner].size() > MANY_VALUES:
+            if not self.guide[var] and self.solver.allows(owner, self.guide[owner]):
+                decision[0] = self.head_for(owner, self.guide[owner])
+                return True
         low, high, split = self.solver.low(var), self.solver.high(var), self.activity.split[var]
         target = self.guide[var] if guided else self.activity.phase[var]
         if self.leaning[var] and (
@@ -56,7 +62,7 @@ cdef class Brancher:
             target = low if self.leaning[var] > 0 else high
         elif self.guided and not guided and self.noise:
             target = self.random.between(low, high)
-        if not guided and self.solver.tested[var].var != NONE:
+        if not guided and owner != NONE:
             target = 1  # taking a value says far more than ruling it out
         if low < split <= high:
             decision[0] = at_least(plus(var), split) if target >= split else at_most(plus(var), split - 1)
