@@ -20,6 +20,7 @@ cdef class Learner:
     cdef vector[int] touched, earlier
     cdef vector[Work] level_seen, side_seen
     cdef Work conflicts, next_clean_up
+    cdef Work work  # on analysing them
     cdef Work period  # conflicts between clean-ups
     cdef size_t literals  # in the learned clauses
     cdef int open_count, level

@@ -5,7 +5,7 @@ from libcpp.pair cimport pair
 
 from fzn_genet.complete.literals cimport always, negated
 from fzn_genet.complete.solver cimport CLAUSE, DECIDED, Clause, Event, Propagator, Reason
-from fzn_genet.core.types cimport NONE
+from fzn_genet.core.types cimport NONE, Work
 
 cdef enum State:
     UNSEEN
@@ -25,6 +25,7 @@ cdef class Learner:
 
     cdef bint learn(self, int assumed) noexcept nogil:
         cdef int glue, clause, pivot
+        cdef Work began = self.solver.work
         self.level = 0
         for literal in self.solver.conflict:
             if literal.bound > self.solver.root_lower[literal.side]:
@@ -40,6 +41,7 @@ cdef class Learner:
         pivot = self.resolve()
         glue = self.build_clause(pivot)
         glue += self.clause.size() // 4 if assumed else 0  # assumptions share a level, but not a cause
+        self.work += self.solver.work - began
         self.activity.decay()
         if self.clause.size() == 1:
             self.activity.backtrack(0)

@@ -2,65 +2,57 @@
 
 Even the bound on the cost is an assumption. So when rounds stop gaining, one may kick the search to a worse solution.
 """
-from cpython.ref cimport PyObject
 from cython cimport final
-from libc.math cimport ceil, sqrt
+from libc.math cimport ceil
 from libcpp.vector cimport vector
 
 from fzn_genet.complete.literals cimport Literal, at_least, at_most, plus
 from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.difference cimport Arc
-from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Work
+from fzn_genet.core.types cimport NONE, UNBOUNDED, Value, Work, clamp
 from fzn_genet.model.model cimport Model
 from fzn_genet.model.root_bounds cimport RootBounds
 from fzn_genet.presolve.plan cimport Plan
+from fzn_genet.search.arms cimport Arm, Arms, Grip
 from fzn_genet.search.diving cimport Diver
 from fzn_genet.search.neighbourhoods cimport Neighbourhoods, Shape
 from fzn_genet.search.tree_search cimport Outcome, TreeSearch
 
 cdef Work CONFLICTS = 30  # for a round; more once rounds stop gaining
+cdef Work LEARNING_WORK = 2_000_000  # and fewer if analysing them takes more than this, as through a long sum
+cdef Work OVERTIME = 12_000_000  # at most, past the end of a turn
 cdef Work FIRST_PATIENCE = 60  # rounds without a gain before a kick
 cdef int MOST_GAINS = 8  # in one round
 cdef Work RELAXING_WORK = 6_000_000  # before the linear relaxation is built
+cdef Work LOCAL_WORK = 150_000_000  # for the rounds that free a few quantities, before the root is solved
 cdef Work ROOT_WORK = 150_000_000  # at most, for solving that at the root
 cdef Work RELAXED_ROUND = 2_000_000  # work, and more once rounds stop gaining
 cdef int LARGEST_RELAXED = 3_000_000
 cdef Value MOST_LABELS = 64  # a variable with more values, none of which matters singly, is a quantity such as a time
-
-cdef enum Grip:  # how a quantity that is not free is held
-    VALUE
-    ORDER  # by its place among the others, and no later than it was
-    LOOSE  # by its place alone, and the linear relaxation finds its value
-
-cdef struct Arm:
-    PyObject* neighbourhoods
-    Shape shape
-    Grip grip
-    double share  # of its pool that it sets free
-    double gain, work  # recent
-    Work rounds
+cdef int MOST_LOOSE = 200  # quantities, past which some rounds on the relaxation free only a few of them
 
 
 @final
 cdef class Lns(TreeSearch):
     cdef list pools
-    cdef vector[Arm] arms
+    cdef Arms arms
     cdef vector[char] is_quantity, is_ordered
-    cdef int arm  # of the round under way, or NONE
+    cdef Arm* arm  # of the round under way, or NULL
     cdef Neighbourhoods loose  # for the rounds on the relaxation, if there are to be any
+    cdef Neighbourhoods local  # the same with the quantities, if those are too many to solve for in each round
     cdef Diver diver
     cdef Work began, last_conflict, last_work, stale_rounds, relaxes_from
     cdef Value cost_before, stride
     cdef int gains
     cdef vector[Value] elite  # the best solution known; `best` is the one that the rounds work on
     cdef Value elite_cost, margin
-    cdef Work patience
+    cdef Work patience, due
     cdef vector[Literal] advice  # bounds that every solution better than the elite obeys
     cdef bint drifts  # the round accepts an equal cost
 
     def __init__(self, Model model, Plan plan, seed, Work relaxes_from=RELAXING_WORK):
         super().__init__(model, seed, False)
-        self.arm, self.pools, self.patience = NONE, [], FIRST_PATIENCE
+        self.arms, self.pools, self.patience = Arms(self.random), [], FIRST_PATIENCE
         self.is_quantity.resize(self.source_count)
         self.is_ordered.resize(self.source_count)
         for var in range(self.source_count):
@@ -76,12 +68,15 @@ cdef class Lns(TreeSearch):
         labels = [var for var in decisions if not self.is_quantity[var]]
         for pool in dict.fromkeys(map(tuple, (annotated, decisions, labels))):
             if neighbourhoods := self.open_pool(pool):
-                self.add_arms(neighbourhoods, VALUE)
+                self.arms.add(neighbourhoods, Grip.VALUE, False)
                 if any([self.is_quantity[var] for var in pool]):
-                    self.add_arms(neighbourhoods, ORDER)
-        self.exhausted |= self.arms.empty()
+                    self.arms.add(neighbourhoods, Grip.ORDER, False)
+        self.exhausted |= self.arms.arms.empty()
         if model.size <= LARGEST_RELAXED:
-            self.loose, self.relaxes_from = self.open_pool(self.choices(decisions)), relaxes_from
+            choices = self.choices(decisions)
+            self.loose, self.relaxes_from = self.open_pool(choices), relaxes_from
+            if len({*decisions} - {*choices}) > MOST_LOOSE:
+                self.local = self.open_pool(sorted({*choices, *decisions}))
 
     cdef list choices(self, list decisions):
         """What a round on the relaxation holds. A switch counts even if local search derives it from a quantity."""
@@ -96,6 +91,11 @@ cdef class Lns(TreeSearch):
         self.pools.append(Neighbourhoods(self, pool) if len(pool) > 1 else None)
         return self.pools[len(self.pools) - 1]
 
+    def run(self, Work work):
+        """Runs over to finish a round, since adopting another engine's solution would throw that away."""
+        self.due = self.solver.work + work
+        return super().run(work + OVERTIME)
+
     def heed(self, RootBounds bounds):
         """Not at its root, since kicks pass through worse solutions."""
         self.advice.clear()
@@ -103,39 +103,43 @@ cdef class Lns(TreeSearch):
             if bounds.lower[side] > self.solver.root_lower[side]:
                 self.advice.push_back(Literal(bounds.lower[side], side))
 
-    cdef void add_arms(self, Neighbourhoods neighbourhoods, Grip grip) noexcept nogil:
-        share = min(0.3, 4 / sqrt(neighbourhoods.pool.size()))
-        for shape in range(<int>Shape.SHAPES):
-            if neighbourhoods.offers(<Shape>shape):
-                self.arms.push_back(Arm(<PyObject*>neighbourhoods, <Shape>shape, grip, share, 0, 0, 0))
+    cdef void open_relaxation(self) noexcept nogil:
+        self.relax()
+        with gil:
+            self.diver = Diver(self)
+        if self.local is not None:
+            self.arms.add(self.local, Grip.VALUE, True)
+            self.relaxes_from += LOCAL_WORK
 
     cdef void solve_root(self) noexcept nogil:
         """Over as many turns as it takes. Even a point that is not yet the best says what is promising."""
-        if self.rounding is None:
-            self.relax()
-            self.last_work = self.solver.work + ROOT_WORK
+        if self.rounding.relaxation.is_rough:
+            self.rounding.relaxation.is_rough, self.last_work = False, self.solver.work + ROOT_WORK
+            self.rounding.relaxation.focus()
         self.solver.infeasible |= not self.rounding.relaxation.propagate(self.end) and not self.solver.overwhelmed
         if self.solver.work < self.end or self.solver.work >= self.last_work:
             self.loose.remember(self.rounding.relaxation)
-            self.add_arms(self.loose, LOOSE)
-            self.relaxes_from = UNBOUNDED
-            with gil:
-                self.diver = Diver(self)
+            self.arms.add(self.loose, Grip.LOOSE, True)
+            self.rounding.relaxation.is_rough, self.relaxes_from = True, UNBOUNDED
 
     cdef void on_adoption(self) noexcept nogil:
-        self.elite, self.elite_cost, self.arm, self.stale_rounds = self.best, self.best_cost, NONE, 0
+        self.elite, self.elite_cost, self.stale_rounds = self.best, self.best_cost, 0
+        self.arm = NULL
 
     cdef void advance(self) noexcept nogil:
         cdef Outcome outcome = Outcome.REFUTED
-        if self.arm == NONE:
+        if self.arm == NULL:
             if not self.restart():
                 return
             if self.solver.work >= self.relaxes_from and self.loose is not None:
-                self.solve_root()
+                if self.diver is None:
+                    self.open_relaxation()
+                else:
+                    self.solve_root()
                 return
             self.begin_round()
         if self.solver.level() or self.assume():
-            outcome = self.dive() if self.arms[self.arm].grip == LOOSE else self.search(1, self.last_conflict)
+            outcome = self.dive() if self.arm.is_relaxed else self.search(1, self.last_conflict)
         if outcome == Outcome.PAUSED:
             return
         if outcome == Outcome.SOLVED:
@@ -176,23 +180,16 @@ cdef class Lns(TreeSearch):
         self.stale_rounds, self.patience = 0, self.patience + 2 + self.patience // 32
 
     cdef void begin_round(self) noexcept nogil:
-        cdef double best = -1, total_gain = 1e-9, total_work = 1, count = self.arms.size()
-        for arm in self.arms:
-            total_gain, total_work = total_gain + arm.gain, total_work + arm.work
-        for index in range(self.arms.size()):
-            arm = self.arms[index]
-            hope = 0.3 * (0.1 + 3 * self.rounding.potency() ** 2 if arm.grip == LOOSE else 1)
-            merit = (arm.gain * count + hope * total_gain) / (arm.work * count + 0.02 * total_work)
-            merit *= 0.3 + self.random.uniform()
-            if merit > best:
-                best, self.arm = merit, index
-        arm, self.margin = self.arms[self.arm], 0
-        if self.stale_rounds > self.patience and not self.has_news and arm.grip != LOOSE:
+        self.arm = self.arms.choose(1 if self.diver is None else 0.1 + 3 * self.rounding.potency() ** 2)
+        cdef Arm arm = self.arm[0]
+        self.margin = 0
+        if self.stale_rounds > self.patience and not self.has_news and not arm.is_relaxed:
             self.prepare_kick()
             arm.share = min(arm.share * (1.5 + 2 * self.random.uniform()), 1.0)
         self.began, self.cost_before, self.stride, self.gains = self.solver.work, self.best_cost, 1, 0
-        self.drifts = self.margin > 0 or self.stale_rounds > 10 and arm.grip != LOOSE and self.random.chance(0.3)
-        self.last_conflict = self.learner.conflicts + CONFLICTS + self.stubbornness()
+        self.drifts = self.margin > 0 or self.stale_rounds > 10 and not arm.is_relaxed and self.random.chance(0.3)
+        affordable = clamp(LEARNING_WORK * (self.learner.conflicts + 1) // (self.learner.work + 1), 3, CONFLICTS)
+        self.last_conflict = self.learner.conflicts + affordable + self.stubbornness()
         self.brancher.annotated = self.brancher.own > 0 and self.random.chance(0.2)
         self.brancher.guided = self.margin > 0 or self.random.chance(0.35)
         self.brancher.noise = 0.9 if self.margin else 0.3 if self.drifts else 0
@@ -202,14 +199,14 @@ cdef class Lns(TreeSearch):
 
     cdef bint assume(self) noexcept nogil:
         """Opens one level with the bound and all that the round holds still."""
-        cdef Arm arm = self.arms[self.arm]
+        cdef Arm* arm = self.arm
         cdef Value bound = self.best_cost + self.margin if self.drifts else self.best_cost - max(1, self.stride // 2)
         self.solver.open_level()
         if bound < self.elite_cost:
             self.solver.work += self.advice.size()
             for literal in self.advice:
                 self.hold(literal)
-        if arm.grip == LOOSE:
+        if arm.is_relaxed:
             self.diver.begin(bound, RELAXED_ROUND + 30_000 * self.stubbornness())
         if arm.shape == Shape.CORE:
             self.hold_ideals()
@@ -226,11 +223,11 @@ cdef class Lns(TreeSearch):
         for var in neighbourhoods.pool:
             if neighbourhoods.is_free[var]:
                 continue
-            if grip == VALUE or not self.is_quantity[var]:
+            if grip == Grip.VALUE or not self.is_quantity[var]:
                 self.assume_value(var, self.best[var])
-            elif grip == ORDER and not self.is_ordered[var]:
+            elif grip == Grip.ORDER and not self.is_ordered[var]:
                 self.hold(at_most(plus(var), self.best[var]))
-        if grip != VALUE:
+        if grip != Grip.VALUE:
             self.hold_orders(neighbourhoods.is_free.data())
 
     cdef void hold_ideals(self) noexcept nogil:
@@ -256,21 +253,13 @@ cdef class Lns(TreeSearch):
 
     cdef void end_round(self, Outcome outcome) noexcept nogil:
         """A neighbourhood that was exhausted grows, and one that was not shrinks."""
-        cdef Arm* arm = &self.arms[self.arm]
-        cdef double step = 1 + 0.05 + 0.5 / sqrt(1 + arm.rounds)
         cdef bint improved = self.best_cost < self.cost_before
-        if outcome == Outcome.REFUTED and (not improved or arm.grip == LOOSE):
-            arm.share = min(arm.share * step, 1 - (1 - arm.share) / step)
-        elif outcome == Outcome.SPENT:
-            arm.share = max(arm.share / step, 1 - (1 - arm.share) * step)
-        arm.share = max(1e-4, min(arm.share, 0.98))
-        for index in range(self.arms.size()):
-            self.arms[index].gain *= 0.998
-            self.arms[index].work *= 0.998
-        arm.gain += sqrt(<double>max(self.cost_before - self.best_cost, 0))
-        arm.work += self.solver.work - self.began + 100
-        arm.rounds += 1
+        if outcome == Outcome.SPENT or outcome == Outcome.REFUTED and (not improved or self.arm.is_relaxed):
+            self.arms.resize(self.arm, outcome == Outcome.REFUTED)
+        self.arms.reward(self.arm, self.cost_before - self.best_cost, self.solver.work - self.began)
         self.stale_rounds = 0 if improved else self.stale_rounds + 1
         self.restarts += 1
-        self.solver.work += 100 + 4 * self.arms.size()
-        self.arm = NONE
+        self.solver.work += 100 + 4 * self.arms.arms.size()
+        self.arm = NULL
+        if self.solver.work >= self.due:
+            self.end = self.due
