@@ -1,6 +1,8 @@
 """On integer programs too large for brute force, bounds and optima equal those of SciPy's solver."""
 
+from itertools import permutations
 from math import ceil
+from random import Random
 
 import numpy as np
 from fzn_genet.search.inspection import SolverInspector
@@ -67,6 +69,28 @@ def test_lns_reaches_the_optimum(random):
     assume(not search.exhausted)
     search.adopt(best)
     while best[model.cost] > optimum and search.work < 10**9 and not search.exhausted:
+        best = search.run(10**6) or best
+        assert find_fault(model, best) is None
+    assert best[model.cost] == optimum
+
+
+def test_lns_solves_for_many_quantities_a_few_at_a_time():
+    """Sixty periods, in each of which five plants with set-up costs share a demand."""
+    random, items, constraints, terms, optimum = Random(1), [], [], {}, 0
+    for period in range(60):
+        plants = [(f"{period}_{k}", random.randint(1, 9), random.randint(50, 400)) for k in range(5)]
+        for name, price, setup in plants:
+            items += [f"var 0..100: made{name} :: output_var", f"var 0..1: on{name} :: output_var"]
+            constraints.append(f"int_lin_le([1,-100],[made{name},on{name}],0)")
+            terms |= {f"made{name}": price, f"on{name}": setup}
+        constraints.append(f"int_lin_le({[-1] * 5},[{','.join(f'made{name}' for name, *_ in plants)}],-170)")
+        optimum += min(100 * a[1] + 70 * b[1] + a[2] + b[2] for a, b in permutations(plants, 2))
+    constraints.append(f"int_lin_eq({[*terms.values(), -1]},[{','.join(terms)},cost],0)")
+    items += ["var int: cost", *(f"constraint {each}" for each in constraints), "solve minimize cost;"]
+    model = presolve(parse(";\n".join(items).encode(), "test.fzn").model, "test.fzn").model
+    search, best = Lns(model, make_plan(model), 1, relaxes_from=0), Complete(model, 1).run(10**9)
+    search.adopt(best)
+    while best[model.cost] > optimum and search.work < 10**9:
         best = search.run(10**6) or best
         assert find_fault(model, best) is None
     assert best[model.cost] == optimum
