@@ -11,15 +11,20 @@ from fzn_genet.portfolio.engine import Report
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.search.complete import Complete
 
+OPENING_APPETITE = 6  # on a large model, the modeller's own first solution may beat all that local search has reached
+
 
 class Prover:
-    appetite = 1
-
     def __init__(self, stage: Stage, seed: int, activity: str) -> None:
         self.stage, self.seed, self.activity = stage, seed, activity
         self.search = Complete(stage.model, seed, enumerates=stage.enumerates, activity=activity)
         self.obeys_symmetry, self.seeks_twin, self.refuted = True, False, False
         self.earlier_work = 0
+        self.waiting = False  # to adopt a solution, after the opening dive
+
+    @property
+    def appetite(self) -> int:
+        return OPENING_APPETITE if self.waiting else 1
 
     @property
     def work(self) -> int:
@@ -31,6 +36,8 @@ class Prover:
 
     def run(self, work: int) -> Assignment | None:
         stage = self.stage
+        if self.waiting and not self.search.is_opening and stage.best:
+            self.adopt(stage.best)
         if self.search.refuted:
             self.conclude()
             return None
@@ -66,8 +73,11 @@ class Prover:
         self.earlier_work, self.search = self.work, search
 
     def adopt(self, solution: Assignment) -> None:
+        self.waiting = False
         if self.seeks_twin:
             self.drop_symmetry()
+        elif self.search.is_opening:
+            self.waiting = True
         else:
             self.search.adopt(solution)
 
@@ -75,7 +85,7 @@ class Prover:
         self.search.expect(cost)
 
     def heed(self, bounds: RootBounds) -> None:
-        if not self.seeks_twin:
+        if not self.seeks_twin and not self.search.is_opening:
             self.search.heed(bounds)
 
     def publish(self, bounds: RootBounds) -> None:

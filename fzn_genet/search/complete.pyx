@@ -25,6 +25,8 @@ cdef class Complete(TreeSearch):
     cdef Work last_conflict, began, annotated_work, improvised_work, free_work, relaxed_work
     cdef Value stride  # the improvement that the next dive asks for
     cdef int assumed
+    cdef readonly bint is_opening  # the first dive, by the model's own search, goes on while it gets deeper
+    cdef size_t opened  # how deep it was when it last got more conflicts
     cdef Value estimate
     cdef Work estimate_until, relaxes_from
     cdef Value plain_bound  # on the cost, before the relaxation was built
@@ -36,7 +38,7 @@ cdef class Complete(TreeSearch):
         super().__init__(model, seed, breaks_symmetry)
         self.enumerates, self.stride, self.learner.period = enumerates, 1, 8000
         self.ignores_annotations = activity == "only" or model.branchings.empty()
-        self.ignores_activity = activity == "off"
+        self.ignores_activity, self.is_opening = activity == "off", not self.ignores_annotations
         self.relaxes_from = UNBOUNDED if self.ignores_activity or model.size > LARGEST_RELAXED else relaxes_from
         self.is_shown.resize(self.solver.tested.size())
         for var in model.shown:
@@ -52,7 +54,7 @@ cdef class Complete(TreeSearch):
         self.estimate, self.estimate_until, self.running = cost, self.solver.work + ESTIMATE_WORK, False
 
     cdef void on_interruption(self) noexcept nogil:
-        self.running = False
+        self.running = self.is_opening = False
 
     cdef void advance(self) noexcept nogil:
         cdef Outcome outcome
@@ -69,8 +71,13 @@ cdef class Complete(TreeSearch):
             self.annotated_work += self.solver.work - self.began
         else:
             self.free_work += self.solver.work - self.began
+        if outcome == Outcome.SPENT and self.is_opening and self.longest_dive > self.opened:
+            if self.learner.conflicts >= self.last_conflict:
+                self.last_conflict, self.opened = self.last_conflict + RESTART_CONFLICTS, self.longest_dive
+                outcome = Outcome.PAUSED
         self.running = outcome == Outcome.PAUSED and not self.learner.is_crowded()
         self.running &= not self.is_relaxed or self.relaxed_work <= 1.5 * self.allowance()
+        self.is_opening &= self.running
         if outcome == Outcome.SOLVED:
             self.record()
             if self.model.cost != NONE:
