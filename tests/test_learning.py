@@ -209,6 +209,10 @@ def test_a_stall_on_a_tiny_instance_puts_no_setting_out():
     assert tuner.arena.space.options(tuner.run("lfb")[0]) == {"engine": "egenet"}
 
 
+def test_an_instance_that_is_all_loading_teaches_nothing():
+    assert [case.size for case in timetabled({"auto": [0.35, 0.6]}, 5, loading=0.3).small] == [1]
+
+
 def test_many_instances_are_screened_on_a_filter():
     sizes = range(1, 13)
     tuner = timetabled({"auto": sizes, "egenet": [n / 2 for n in sizes], "complete": sizes, "gomea": [99] * 12}, 20)

@@ -23,7 +23,7 @@ class Arena:
     def __init__(self, study: Study, space: Space, limit: float) -> None:
         self.study, self.space, self.limit = study, space, limit
         self.outcomes: dict[Case, dict[tuple[Genome, int], Outcome]] = defaultdict(dict)
-        self.loading: dict[Case, float] = {}  # the least that any finished run has needed
+        self.finished: set[Case] = set()  # by any run so far
         self.best: dict[Case, int] = {}
 
     def run(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int, *, caps: bool = True) -> None:
@@ -35,35 +35,28 @@ class Arena:
         for (genome, case), outcome in zip(runs, self.study.map(solve, calls, Outcome, "threads"), strict=True):
             self.outcomes[case][genome, seed] = outcome
             if outcome.finished:
-                self.loading[case] = min(outcome.loading, self.loading.get(case, self.limit))
+                self.finished.add(case)
             for _, cost in outcome.trace[-1:]:
                 self.best[case] = min(cost, self.best.get(case, cost))
 
     def cap(self, case: Case, seed: int) -> float:
         return round(min(self.limit, HOPELESS * self.outcomes[case][self.space.default, seed].seconds + 0.1), 2)
 
-    def is_finished(self, case: Case) -> bool:
-        """By any run so far."""
-        return case in self.loading
-
     def is_barren(self, case: Case) -> bool:
-        return not self.is_finished(case) and case not in self.best
+        return case not in self.finished and case not in self.best
 
     def seconds(self, genome: Genome, case: Case, seed: int) -> float:
-        """The time to finish, or the primal integral on an instance that no run has finished.
-
-        Most of the loading is left out. No setting saves it, and it hides on a small instance what a large one gains.
-        """
+        """The time to finish, or the primal integral on an instance that no run has finished."""
         outcome = self.outcomes[case][genome, seed]
         area = primal_integral(outcome.trace, self.best.get(case), outcome.seconds)
-        if not self.is_finished(case):
+        if case not in self.finished:
             return START_UP + area + PATIENCE * outcome.seconds
-        saved = LEFT_OUT * self.loading[case] - START_UP
         if outcome.finished:
-            return outcome.seconds - saved
+            return net_seconds(outcome)
         # Charged by the default's time, or one stall of the machine on a tiny instance would put a setting out.
-        usual = self.outcomes[case].get((self.space.default, seed), outcome).seconds
-        return (usual - saved) * min(max(outcome.seconds / usual, 1), HOPELESS) * (2 + area / outcome.seconds)
+        usual = self.outcomes[case].get((self.space.default, seed), outcome)
+        overrun = min(max(outcome.seconds / usual.seconds, 1), HOPELESS)
+        return net_seconds(usual) * overrun * (2 + area / outcome.seconds)
 
     def table(self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int) -> list[list[float]]:
         """For each setting and instance, the logarithm of its time over the default's."""
@@ -84,6 +77,11 @@ class Arena:
             lead = min(totals[genome] for genome in racing)
             racing = [genome for genome in racing if totals[genome] < lead + BEHIND]
         return [exp(totals[genome] / len(cases)) * CHANGE ** sum(map(bool, genome)) for genome in genomes]
+
+
+def net_seconds(outcome: Outcome) -> float:
+    """Most of the loading is left out. It is noisy, and it hides on a small instance what a large one gains."""
+    return START_UP + outcome.seconds - LEFT_OUT * outcome.loading
 
 
 def score(log_ratio: float) -> float:

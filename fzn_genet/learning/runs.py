@@ -29,7 +29,7 @@ class Outcome(Struct):
     seconds: float  # the whole limit, if it did not finish
     finished: bool
     trace: list[tuple[float, int]]  # when each better cost came
-    loading: float = 0  # seconds before the search proper
+    loading: float = 0  # seconds that no setting changes: start-up, reading and the hand-over
 
 
 def primal_integral(trace: Sequence[tuple[float, float]], best: float | None, seconds: float) -> float:
@@ -53,8 +53,10 @@ def solve(case: Case, options: dict[str, str], limit: float, seed: int) -> Outco
     trace = [(float(at), -int(objective) if case.maximises else int(objective)) for at, objective in found]
     ending = re.search(r"(\S+) s  the search ended because (.*)", log)
     if ending and ending[2] in FINISHES:
-        starts = re.findall(r"(\S+) s  handed over", log) or re.findall(r"(\S+) s  presolved", log)
-        return Outcome(float(ending[1]), True, trace, float(starts[0]))
+        steps = re.findall(r"(\S+) s  (read|presolved|handed over)", log)
+        first = {step: float(at) for at, step in reversed(steps)}
+        handing = first.get("handed over", first["presolved"]) - first["presolved"]
+        return Outcome(float(ending[1]), True, trace, first["read"] + handing)
     return Outcome(limit, False, trace)
 
 

@@ -86,7 +86,8 @@ class Tuner:
         self.uses_filter = len(cases) >= MANY
         self.unseen = cases[-2::-3] if len(cases) > 2 else []
         self.training = [case for case in cases if case not in self.unseen]
-        self.small = self.training[: -max(1, len(self.training) // 4)][-FEW:] or self.training
+        telling = list(filter(self.needs_search, self.training)) or self.training
+        self.small = telling[: -max(1, len(telling) // 4)][-FEW:] or telling
 
     def run(self, start: Start) -> tuple[Genome, float]:
         """The winner and its speed-up."""
@@ -109,10 +110,12 @@ class Tuner:
         useful = [case for case in done if case not in barren[2:]]  # each of those costs a full trial, to say little
         return sorted(useful, key=lambda case: arena.outcomes[case][default, self.seed].seconds)
 
+    def needs_search(self, case: Case) -> bool:
+        outcome = self.arena.outcomes[case][self.arena.space.default, self.seed]
+        return not outcome.finished or outcome.seconds - outcome.loading >= TRIVIAL
+
     def is_trivial(self) -> bool:
-        arena, default = self.arena, self.arena.space.default
-        slowest = max(arena.seconds(default, case, self.seed) for case in self.training)
-        if slowest >= TRIVIAL or not all(map(arena.is_finished, self.training)):
+        if any(map(self.needs_search, self.training)):
             return False
         self.study.say("the defaults solve these instances at once, which says nothing of larger ones; add harder ones")
         return True
