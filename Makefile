@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := setup.py $(wildcard csrc/* fzn_genet/*/*.pyx fzn_genet/*/*.pxd)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+# A pattern, since Debian has this package only from release 13.
+CHUFFED := ?exact-name(chuffed-flatzinc)
 
 .PHONY: demo test lint checked tools clean
 
@@ -44,7 +46,7 @@ checked: .venv/built
 tools:
 	@missing=; \
 	command -v c++ >/dev/null || missing="$$missing g++"; \
-	command -v minizinc >/dev/null || missing="$$missing minizinc"; \
+	command -v minizinc >/dev/null || missing="$$missing minizinc $(CHUFFED)"; \
 	$(PYTHON) -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null \
 		|| missing="$$missing python3-dev python3-venv"; \
 	if [ -z "$$missing" ]; then :; \

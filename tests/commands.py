@@ -7,6 +7,8 @@ import sysconfig
 from functools import partial
 from pathlib import Path
 
+import pytest
+
 GENET = Path(sysconfig.get_path("scripts"), "genet")
 FZN_GENET = Path(sysconfig.get_path("scripts"), "fzn-genet")
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -55,3 +57,9 @@ def flatten(folder, *files):
     path = folder / "model.fzn"
     run("minizinc", "--solver", "genet", "-c", "--no-output-ozn", "--fzn", path, *files)
     return path
+
+
+needs_chuffed = pytest.mark.skipif(
+    "chuffed" not in run("minizinc", "--solvers").stdout.lower(), reason="this MiniZinc has no Chuffed"
+)
+DELEGATES = ["gecode", pytest.param("chuffed", marks=needs_chuffed)]

@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 from catalogue import CATALOGUE
-from commands import FZN_GENET, HARD, example, flatten, minizinc, run, start, write
+from commands import DELEGATES, FZN_GENET, HARD, example, flatten, minizinc, needs_chuffed, run, start, write
 from hypothesis import assume, given, note, settings, strategies
 from random_models import RandomModel, as_set, parse_solution
 from solving import randoms
@@ -23,7 +23,7 @@ from fzn_genet.portfolio.delegation import Delegation
 from fzn_genet.portfolio.run import Verdict
 from fzn_genet.portfolio.solving import Solving
 
-each_delegate = pytest.mark.parametrize("delegate", ["gecode", "chuffed"])
+each_delegate = pytest.mark.parametrize("delegate", DELEGATES)
 REWRITTEN = sorted(name for name in CATALOGUE if name.startswith(("genet_", "set_")) and "_imp" not in name)
 PASSED_ON = sorted(name for name in CATALOGUE if re.fullmatch(f"{COMMON}|array_bool_and", name))
 
@@ -98,6 +98,7 @@ def test_no_proof_rests_on_a_false_symmetry(delegate, tmp_path):
     assert (solutions[-1]["_objective"], status) == (9, "OPTIMAL_SOLUTION")
 
 
+@needs_chuffed
 def test_numbers_past_chuffeds_range_get_the_true_optimum(tmp_path):
     text = """array[1..9] of var 0..9: x; constraint sum (i in 1..9) ((4294967296 * i + 1) * x[i]) <= 4294967296 * 30;
               solve maximize sum(x);"""

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
-from commands import EXAMPLES, FZN_GENET, GENET, example, flatten, minizinc, run, write
+from commands import DELEGATES, EXAMPLES, FZN_GENET, GENET, example, flatten, minizinc, run, write
 from hypothesis import given, settings
 from scipy import stats
 from solving import randoms, read
@@ -100,7 +100,7 @@ solve :: int_search(mark, input_order, indomain_min) maximize 30 - mark[9];
 """
 
 
-@pytest.mark.parametrize("delegate", ["none", "gecode", "chuffed"])
+@pytest.mark.parametrize("delegate", ["none", *DELEGATES])
 @pytest.mark.parametrize(("share", "outcome"), [(-5.0, "refuted"), (5.0, "reached")])
 def test_a_wrong_estimate_costs_no_answer(delegate, share, outcome, tmp_path):
     bounds = STORED["bounds"] | {"scaling": {"features": [], "centres": [], "spreads": []}}
