@@ -79,6 +79,15 @@ def test_minizinc_may_fix_more_than_presolve(delegate):
 
 
 @each_delegate
+@pytest.mark.parametrize("call", ["set_eq(a, b)", "set_eq_reif(a, b, holds)", "set_union(a, a, b)"])
+def test_sets_with_no_member_in_common_are_equal_when_empty(delegate, call):
+    text = f"""var set of {{5}}: a :: output_var; var set of {{0, 2}}: b :: output_var; var bool: holds;
+               constraint {call}; constraint bool_eq(holds, true); solve satisfy;"""
+    empty = {"a": frozenset(), "b": frozenset()}
+    assert solve(text, delegate=delegate, all_solutions=True) == (Verdict.ALL_FOUND, [empty])
+
+
+@each_delegate
 def test_annotations_and_awkward_names(delegate, tmp_path):
     text = """annotation mine(int: n); array[0..2] of var 1..3: x; var 1..3: 'a; b :: c' :: mine(1);
               constraint x[0] < x[1] /\\ x[1] < x[2] :: mzn_constraint_name("50%; \\"off\\"") /\\ 'a; b :: c' != x[0];

@@ -170,9 +170,13 @@ predicate genet_set_lt(var set of int: x, var set of int: y) = genet_set_order(x
 predicate genet_set_le_reif(var set of int: x, var set of int: y, var bool: b) = genet_set_order(x, y, false, b);
 predicate genet_set_lt_reif(var set of int: x, var set of int: y, var bool: b) = genet_set_order(x, y, true, b);
 
-% A solver without set variables gets these only as functions, and MiniZinc 2.9 aborts on a direct call of int2float.
-predicate genet_set_union(var set of int: x, var set of int: y, var set of int: z) = z = x union y;
-predicate genet_set_intersect(var set of int: x, var set of int: y, var set of int: z) = z = x intersect y;
-predicate genet_set_diff(var set of int: x, var set of int: y, var set of int: z) = z = x diff y;
-predicate genet_set_symdiff(var set of int: x, var set of int: y, var set of int: z) = z = x symdiff y;
+% MiniZinc 2.6 refutes an equation of two sets that have no possible member in common, though both may be empty.
+% A solver without set variables gets the operators only as functions.
+predicate genet_set_eq(var set of int: x, var set of int: y) = x subset y /\ y subset x;
+predicate genet_set_union(var set of int: x, var set of int: y, var set of int: z) = genet_set_eq(z, x union y);
+predicate genet_set_intersect(var set of int: x, var set of int: y, var set of int: z) = genet_set_eq(z, x intersect y);
+predicate genet_set_diff(var set of int: x, var set of int: y, var set of int: z) = genet_set_eq(z, x diff y);
+predicate genet_set_symdiff(var set of int: x, var set of int: y, var set of int: z) = genet_set_eq(z, x symdiff y);
+
+% MiniZinc 2.9 aborts on a direct call of int2float.
 predicate genet_int2float(var int: x, var float: y) = y = int2float(x);

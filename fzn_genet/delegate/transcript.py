@@ -9,7 +9,7 @@ from fzn_genet.core.options import Settings
 NOT_CODE = re.compile(r""""(?:\\.|[^"\\])*"|%[^\r\n]*|'[^'\n]*'""")
 QUOTED = "genet_quoted_"
 REDEFINED = re.compile(  # in natives.mzn
-    r"^constraint\s+(?=(?:int2float|set_(?:l[et](?:_reif)?|union|intersect|diff|symdiff))\s*\()"
+    r"^constraint\s+(?=(?:int2float|set_(?:eq|l[et](?:_reif)?|union|intersect|diff|symdiff))\s*\()"
 )
 STRENGTH = re.compile(r"::\s*(?:domain|bounds|value)(?:_propagation)?\b")
 VARIABLE_CHOICE = (
