@@ -9,6 +9,7 @@ from libcpp.vector cimport vector
 
 from fzn_genet.complete.literals cimport always
 from fzn_genet.constraints.linear cimport post_at_most, post_equal
+from fzn_genet.constraints.totals cimport least_part
 from fzn_genet.core.types cimport LIMIT, NONE, Value, Var, Wide, absolute, magnitude
 from fzn_genet.local.network cimport Constraint, Move
 from fzn_genet.model.model cimport Setting
@@ -111,10 +112,8 @@ cdef void post_loads(Encoder encoder, const Row* row):
         post_equal(encoder, 0, always())
         size += magnitude(encoder.model.low[scope[j]]) + magnitude(encoder.model.high[scope[j]])
     for i in range(row.width):
-        if bins_of[i] == encoder.model.count(scope[i]):
-            least, most = least + data[i], most + data[i]
-        else:
-            least, most = least + min(data[i], 0), most + max(data[i], 0)
+        least += least_part(encoder.model, scope[i], data[i], bins_of[i])
+        most -= least_part(encoder.model, scope[i], -data[i], bins_of[i])
     for sign in range(-1, 2 if size < LIMIT else 0, 2):
         for j in range(row.width, row.arity):
             encoder.term(sign, scope[j])

@@ -4,6 +4,7 @@ from fzn_genet.complete.relaxation cimport Relaxation
 from fzn_genet.complete.solver cimport DECIDED, Reason
 from fzn_genet.constraints.kinds cimport post
 from fzn_genet.constraints.linear_forms cimport linearise
+from fzn_genet.constraints.totals cimport post_totals
 from fzn_genet.core.random cimport Random
 from fzn_genet.core.types cimport NONE, UNBOUNDED, clamp
 from fzn_genet.model.model cimport Kind, Row
@@ -230,6 +231,8 @@ cdef void post_model(Encoder encoder, int source_count):
             if index % 256 == 0 or row.arity + row.size > 256:
                 with nogil:  # lets the main thread print and stop
                     pass
+    if not encoder.solver.infeasible:
+        post_totals(encoder)
 
 
 cdef void lean_towards_low_cost(TreeSearch self, vector[Setting]& terms) noexcept nogil:
