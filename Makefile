@@ -1,5 +1,7 @@
 # `make demo` and `make test` set everything up. They use .venv, and install system packages only if missing.
 PYTHON ?= python3
+PYTHON_CHECK := import ensurepip, os, sys, sysconfig; \
+	os.stat(sysconfig.get_path("include") + "/Python.h"); sys.exit(sys.version_info < (3, 15))
 BIN := .venv/bin
 SOURCES := setup.py $(wildcard csrc/* fzn_genet/*/*.pyx fzn_genet/*/*.pxd)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
@@ -39,7 +41,9 @@ checked: .venv/built
 	touch $@
 
 .venv/installed: pyproject.toml | tools
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c '$(PYTHON_CHECK)' 2>/dev/null || { echo "Genet needs Python 3.15 or later with its headers and venv" \
+		"module, and $(PYTHON) is not that. Name another with PYTHON=PATH."; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install -q -e ".[dev]"
 	touch $@
 
@@ -47,12 +51,10 @@ tools:
 	@missing=; \
 	command -v c++ >/dev/null || missing="$$missing g++"; \
 	command -v minizinc >/dev/null || missing="$$missing minizinc $(CHUFFED)"; \
-	$(PYTHON) -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null \
-		|| missing="$$missing python3-dev python3-venv"; \
 	if [ -z "$$missing" ]; then :; \
 	elif command -v apt-get >/dev/null; then $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq $$missing; \
-	else echo "Install a C++17 compiler (g++ or clang), Python 3.10 or later with its headers and venv module," \
-		"and MiniZinc 2.6 or later (https://www.minizinc.org) on the PATH. Missing here:$$missing"; exit 1; fi
+	else echo "Install a C++17 compiler (g++ or clang), and MiniZinc 2.6 or later (https://www.minizinc.org)" \
+		"on the PATH. Missing here:$$missing"; exit 1; fi
 
 clean:
 	rm -rf .venv build dist *.egg-info fzn_genet/*/*.so

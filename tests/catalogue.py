@@ -5,6 +5,7 @@ A drawer takes a `Picker` and returns the arguments. A meaning takes their value
 
 import operator
 from itertools import combinations, compress, pairwise
+from math import sumprod
 
 CATALOGUE = {}
 
@@ -14,10 +15,6 @@ def entry(name, draw, meaning, reifiable=False):
     if reifiable:
         CATALOGUE[f"{name}_reif"] = (lambda p: [*draw(p), p.bool()], lambda *args: meaning(*args[:-1]) == args[-1])
         CATALOGUE[f"{name}_imp"] = (lambda p: [*draw(p), p.bool()], lambda *args: meaning(*args[:-1]) or not args[-1])
-
-
-def dot(coefficients, xs):
-    return sum(map(operator.mul, coefficients, xs))
 
 
 def div(a, b):
@@ -45,11 +42,13 @@ for name, compare in {"eq": operator.eq, "ne": operator.ne, "le": operator.le, "
         entry(
             f"int_lin_{name}",
             sized(lambda p, n: [p.numbers(n, -4, 4), p.ints(n), p.number(-6, 9)]),
-            lambda a, xs, c, compare=compare: compare(dot(a, xs), c),
+            lambda a, xs, c, compare=compare: compare(sumprod(a, xs), c),
             True,
         )
-entry("bool_lin_eq", sized(lambda p, n: [p.numbers(n, -2, 3), p.bools(n), p.int()]), lambda a, xs, c: dot(a, xs) == c)
-entry("bool_lin_le", sized(lambda p, n: [p.numbers(n, -2, 3), p.bools(n), 1]), lambda a, xs, c: dot(a, xs) <= c)
+entry(
+    "bool_lin_eq", sized(lambda p, n: [p.numbers(n, -2, 3), p.bools(n), p.int()]), lambda a, xs, c: sumprod(a, xs) == c
+)
+entry("bool_lin_le", sized(lambda p, n: [p.numbers(n, -2, 3), p.bools(n), 1]), lambda a, xs, c: sumprod(a, xs) <= c)
 entry("bool2int", lambda p: [p.bool(), p.int()], operator.eq)
 entry("bool_not", lambda p: [p.bool(), p.bool()], operator.ne)
 entry("bool_xor", lambda p: p.bools(3), lambda a, b, r: (a != b) == r)
@@ -128,11 +127,11 @@ def regular(word, first, symbols, transitions, state, accepting):
 
 
 def loads(xs, weights, values, totals):
-    return totals == [dot(weights, [x == value for x in xs]) for value in values]
+    return totals == [sumprod(weights, [x == value for x in xs]) for value in values]
 
 
 def usage(starts, durations, demands, time):
-    return dot(demands, [s <= time < s + d for s, d in zip(starts, durations, strict=True)])
+    return sumprod(demands, [s <= time < s + d for s, d in zip(starts, durations, strict=True)])
 
 
 def cumulative(starts, durations, demands, capacity):

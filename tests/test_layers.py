@@ -24,5 +24,5 @@ DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer
 @pytest.mark.parametrize("folder", sorted(DEPTH))
 def test_imports_go_one_way(folder):
     for source in (ROOT / "fzn_genet" / folder).glob("*.p*"):
-        for imported in re.findall(r"^\s*from fzn_genet\.(\w+)", source.read_text(), re.MULTILINE):
+        for imported in re.findall(r"^\s*(?:lazy )?from fzn_genet\.(\w+)", source.read_text(), re.MULTILINE):
             assert imported == folder or DEPTH[imported] < DEPTH[folder], source

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import signal
 import sys
 import time
@@ -13,6 +14,7 @@ import pytest
 from commands import EXAMPLES, GENET, example, minizinc, run, start, write
 from hypothesis import given
 from solving import randoms
+lazy from distributed import LocalCluster
 
 from fzn_genet.core.errors import GenetError
 from fzn_genet.core.options import OPTIONS
@@ -124,8 +126,6 @@ def test_an_instance_is_known_again_by_its_content(tmp_path):
 
 
 def test_a_cluster_survives_a_lost_worker(tmp_path):
-    from distributed import LocalCluster
-
     model, data = ruler(tmp_path)
     profile, journal = tmp_path / "p.json", tmp_path / "p.json.tune.trials"
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "workers"}
@@ -135,7 +135,7 @@ def test_a_cluster_survives_a_lost_worker(tmp_path):
         await_trials(process, journal)
         model.unlink()  # the workers have no need of the files
         data.unlink()
-        next(iter(cluster.workers.values())).process.process.kill()
+        os.kill(next(iter(cluster.workers.values())).pid, signal.SIGKILL)
         assert process.wait(100) == 0, process.stderr.read()
         process.communicate()
         assert cluster.scheduler.n_tasks >= 4

@@ -9,6 +9,11 @@ import click
 from fzn_genet.cli.learn import FILE, SECONDS
 from fzn_genet.core.errors import GenetError
 from fzn_genet.core.installation import write_configuration
+lazy from fzn_genet.learning.cases import data_files
+lazy from fzn_genet.learning.labels import read_labels
+lazy from fzn_genet.learning.plots import plot_races
+lazy from fzn_genet.learning.races import Referee, installed_solvers
+lazy from fzn_genet.learning.standings import Race, race_lines, summary_lines
 
 
 @click.command()
@@ -34,12 +39,6 @@ def compare(
 
     DATA is .dzn or .json files, or folders of them.
     """
-    from fzn_genet.learning.cases import data_files
-    from fzn_genet.learning.labels import read_labels
-    from fzn_genet.learning.plots import plot_races
-    from fzn_genet.learning.races import Referee, installed_solvers
-    from fzn_genet.learning.standings import Race, race_lines, summary_lines
-
     files = data_files(data)
     if data and not files:
         raise GenetError("no .dzn or .json file was found")

@@ -9,6 +9,8 @@ import click
 
 from fzn_genet.profile.description import describe
 from fzn_genet.profile.format import Profile, read_profile
+lazy from fzn_genet.learning import evolution, training, tuning
+lazy from fzn_genet.learning.study import Effort
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SECONDS = click.FloatRange(0, 10**7, min_open=True)
@@ -27,8 +29,6 @@ def learner(learn: Callable[..., Profile]) -> click.Command:
     @click.option("--seed", type=click.IntRange(0, 2**31), default=1, metavar="N", help="Seed the random choices")
     @wraps(learn)
     def command(budget: float, jobs: int | None, cluster: str | None, seed: int, **arguments: Any) -> None:
-        from fzn_genet.learning.study import Effort
-
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
             profile = learn(effort=Effort(budget, jobs, cluster, seed), **given)
@@ -52,8 +52,6 @@ def tune(**arguments: Any) -> Profile:
 
     DATA is .dzn or .json files, or folders of them. The same command resumes an interrupted run.
     """
-    from fzn_genet.learning import tuning
-
     return tuning.tune(**arguments)
 
 
@@ -68,8 +66,6 @@ def train(**arguments: Any) -> Profile:
 
     DATA is .dzn or .json files, or folders of them. The same command resumes an interrupted run.
     """
-    from fzn_genet.learning import training
-
     return training.train(**arguments)
 
 
@@ -81,8 +77,6 @@ def evolve(**arguments: Any) -> Profile:
 
     DATA is .dzn or .json files, or folders of them. The same command resumes an interrupted run.
     """
-    from fzn_genet.learning import evolution
-
     return evolution.evolve(**arguments)
 
 

@@ -11,6 +11,7 @@ import click
 from fzn_genet import __version__
 from fzn_genet.cli.running import run_command
 from fzn_genet.core.options import OPTIONS
+lazy from fzn_genet.cli.session import Session
 
 BEGAN = monotonic()
 
@@ -30,8 +31,6 @@ BEGAN = monotonic()
 @click.version_option(__version__)
 def solve(path: Path, **options: Any) -> None:
     """Solves a FlatZinc file that MiniZinc has compiled for Genet."""
-    from fzn_genet.cli.session import Session
-
     Session(path, {name: value for name, value in options.items() if value is not None}, BEGAN).run()
 
 

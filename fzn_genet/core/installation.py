@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
+lazy from importlib.metadata import files
 
 from fzn_genet import __version__
 from fzn_genet.core.errors import GenetError
@@ -39,8 +40,6 @@ def shipped(folder: str) -> Path:
 
 
 def executable() -> Path:
-    from importlib.metadata import files  # slow to import, and solving does not need it
-
     for file in files("fzn-genet") or []:
         if file.name == "fzn-genet":
             return Path(str(file.locate())).resolve()

@@ -19,7 +19,7 @@ class Backend:
     def __init__(self, name: str, settings: Settings) -> None:
         try:
             found = json.loads(minizinc("--solver-json", name, program=settings.minizinc_exe))
-        except (GenetError, ValueError):
+        except GenetError, ValueError:
             raise GenetError(f"MiniZinc has no solver '{name}' to delegate to; see `minizinc --solvers`") from None
         self.settings, self.id, self.standard_flags = settings, found["id"], found.get("stdFlags", [])
         self.name = self.id.rpartition(".")[2]

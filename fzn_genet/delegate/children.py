@@ -32,7 +32,7 @@ class Children:
             file.writelines(pieces)
         return self.folder / name
 
-    def run(self, label: str, command: Sequence[str | Path]) -> Generator[bytes, None, None]:
+    def run(self, label: str, command: Sequence[str | Path]) -> Generator[bytes]:
         """Yields its output as it comes. It stays in our process group, so that MiniZinc's signals reach it too."""
         with TemporaryFile() as errors:
             with self.lock:

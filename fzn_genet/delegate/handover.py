@@ -12,7 +12,7 @@ from fzn_genet.flatzinc.items import Items
 from fzn_genet.model.model import Assignment, Model
 from fzn_genet.presolve.limits import largest_number, largest_sum
 
-Image = tuple[int, int, int]  # a variable as (base, scale, offset) over the presolved model
+type Image = tuple[int, int, int]  # a variable as (base, scale, offset) over the presolved model
 PRINTED = re.compile(rb"\] of var (int|bool): (\w+)\s*::\s*output_array")
 MOST_RUNS = 1000  # in a domain that is passed on with its holes
 

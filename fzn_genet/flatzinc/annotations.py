@@ -1,7 +1,5 @@
 """Takes the search order and the warm start from the solve item. Other annotations are advice that may be ignored."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from typing import cast

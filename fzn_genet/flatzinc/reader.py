@@ -8,8 +8,9 @@ from fzn_genet.core.errors import GenetError
 from fzn_genet.flatzinc.items import Items
 from fzn_genet.flatzinc.output import Output
 from fzn_genet.model.model import Model
+lazy from fzn_genet.flatzinc.annotations import apply_annotations
 
-Goal = Literal["satisfy", "minimize", "maximize"]
+type Goal = Literal["satisfy", "minimize", "maximize"]
 LARGEST_FILE = 2_000_000_000  # bytes; positions in the model's arrays have 32 bits
 
 
@@ -46,7 +47,5 @@ def load(path: Path) -> bytes:
 def parse(source: bytes, name: str) -> Instance:
     items = Items(source, name)
     if items.annotations:
-        from fzn_genet.flatzinc.annotations import apply_annotations  # lark is slow to import
-
         apply_annotations(items)
     return Instance(name, items.model, items.output, items.maximises, items.names, items.predicates)

@@ -16,7 +16,7 @@ from sklearn.svm import SVR
 from fzn_genet.profile.bounds import Scaling, compressed
 from fzn_genet.profile.regressors import Kernel, Layer, Network, Node, Regressor, Trees
 
-Array = NDArray[np.float64]
+type Array = NDArray[np.float64]
 CAUTION = 0.9  # the weight of an estimate that is too low, against the rest for one that is too high
 LEAST_SPREAD = 0.25  # so that a feature which hardly varied in training does not loom large later
 
@@ -39,7 +39,7 @@ def boosted_trees(inputs: Array, targets: Array, seed: int, *, asymmetric: bool)
     for (stage,) in fitted.estimators_:
         tree = stage.tree_  # its nodes are numbered depth first, and a leaf's feature is negative
         values = np.where(tree.feature < 0, fitted.learning_rate * tree.value[:, 0, 0], tree.threshold)
-        trees.append(list(map(Node, tree.feature.tolist(), plain(values), tree.children_right.tolist())))
+        trees.append(list(map(Node, tree.feature.tolist(), plain(values), tree.children_right.tolist(), strict=True)))
     return Trees(float(fitted.init_.predict(inputs[:1])[0]), trees)
 
 

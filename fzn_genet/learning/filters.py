@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from math import isnan
 from random import Random
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +11,6 @@ from scipy.stats import kendalltau, rankdata
 
 from fzn_genet.learning.genetic import Breeder, Genome
 
-Candidate = TypeVar("Candidate")
 POPULATION, GENERATIONS = 40, 40
 SWAP_PERIOD = 8  # generations
 
@@ -61,6 +59,6 @@ def choose_filter(whole: ArrayLike, parts: ArrayLike, size: int, random: Random)
     return sorted(best)
 
 
-def screen(brood: Sequence[Candidate], costs: Callable[[Sequence[Candidate]], Sequence[float]]) -> Candidate:
+def screen[Candidate](brood: Sequence[Candidate], costs: Callable[[Sequence[Candidate]], Sequence[float]]) -> Candidate:
     """The one offspring that is worth a full evaluation, given their costs on the filter."""
     return brood[int(np.argmin(costs(brood)))]

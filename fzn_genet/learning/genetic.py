@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-Genome = tuple[int, ...]
+type Genome = tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Referee:
         name = str(self.genet) if name.lower() == "genet" else name
         try:
             offered = json.loads(minizinc("--solver-json", name)).get("stdFlags", [])
-        except (GenetError, ValueError):
+        except GenetError, ValueError:
             raise GenetError(f"MiniZinc has no solver '{name}'; see `minizinc --solvers`") from None
         flags += ["-p", str(threads)] * ("-p" in offered) + ["-r", str(seed)] * ("-r" in offered)
         return [name, *flags, "--solver-time-limit", str(round(1000 * self.seconds)), *["-i"] * (self.goal != "sat")]

@@ -8,7 +8,7 @@ from fzn_genet.core.options import Option, Settings
 from fzn_genet.learning.filters import screen
 from fzn_genet.learning.genetic import Breeder, Genome
 
-Costs = Callable[[Sequence[Genome]], Sequence[float]]  # positive, and lower is better
+type Costs = Callable[[Sequence[Genome]], Sequence[float]]  # positive, and lower is better
 POPULATION = 6
 BROOD = 4  # offspring of one pair that are screened on a filter
 TRIES = 2000  # mutations in search of a setting that is new

@@ -76,6 +76,6 @@ def aligned(rows: list[list[str]]) -> list[str]:
     """Figures go to the right, between a name and a remark."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
-        "  ".join(["", name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), remark]).rstrip()
+        "  ".join(["", name.ljust(widths[0]), *map(str.rjust, figures, widths[1:-1], strict=True), remark]).rstrip()
         for name, *figures, remark in rows
     ]

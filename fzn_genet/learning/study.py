@@ -12,18 +12,18 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import msgspec
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from tqdm import tqdm
+lazy from distributed import Client
 
 from fzn_genet import __version__
 from fzn_genet.core.errors import GenetError
 from fzn_genet.learning.cases import Case, Flattener, data_files
 from fzn_genet.profile.format import Family, Profile, open_profile, read_profile, write_profile
 
-Result = TypeVar("Result")
 BATCH = 16  # trials for each job between looks at the budget
 
 
@@ -57,7 +57,7 @@ class Study(ExitStack):
         if self.path.exists():
             read_profile(self.path)  # before any time is spent
 
-    def __enter__(self) -> "Study":
+    def __enter__(self) -> Self:
         for line in self.journal.read_bytes().splitlines() if self.journal.exists() else ():
             with suppress(msgspec.MsgspecError):  # a kill may have cut the last line short
                 record = msgspec.json.decode(line, type=Record)
@@ -81,11 +81,9 @@ class Study(ExitStack):
 
     def connect(self, address: str) -> None:
         try:
-            from distributed import Client
+            client = self.enter_context(Client(address, timeout=10))
         except ImportError:
             raise GenetError("--cluster needs Dask; install Genet with its [cluster] extra") from None
-        try:
-            client = self.enter_context(Client(address, timeout=10))
         except (OSError, ValueError) as error:
             raise GenetError(f"no Dask scheduler answers at {address}: {error}") from None
         self.jobs = self.effort.jobs or max(1, sum(client.nthreads().values()))
@@ -137,7 +135,7 @@ class Study(ExitStack):
             self.bar.set_postfix_str(status, refresh=False)
         self.bar.update(min(self.seconds, self.effort.budget) - self.bar.n)
 
-    def map(
+    def map[Result](
         self, trial: Callable[..., Result], calls: Sequence[tuple[Any, ...]], shape: type[Result], prefer: str
     ) -> list[Result]:
         """A call is known by the text of its arguments. `prefer` is joblib's: threads or processes."""

@@ -25,7 +25,7 @@ from fzn_genet.learning.slga import Costs, Slga, Space, ranked
 from fzn_genet.learning.study import Effort, Study
 from fzn_genet.profile.format import STORED, Profile, Tuning
 
-Start = Literal["auto", "random", "lfb", "lfg"]
+type Start = Literal["auto", "random", "lfb", "lfg"]
 SURVEY, LEARNING, SEARCH = 0.15, 0.4, 0.78  # shares of the budget by which each phase ends
 FEW = 3  # instances from which the first population is learned
 MANY, MOST = 12, 32  # instances from which a filter is used, and that are used at all

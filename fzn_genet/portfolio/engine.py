@@ -5,7 +5,7 @@ from typing import Protocol
 from fzn_genet.model.model import Assignment
 from fzn_genet.model.root_bounds import RootBounds
 
-Report = tuple[Assignment, dict[int, float]]  # values that need not be a solution, and blame by variable
+type Report = tuple[Assignment, dict[int, float]]  # values that need not be a solution, and blame by variable
 
 
 class Engine(Protocol):

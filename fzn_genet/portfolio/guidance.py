@@ -8,6 +8,7 @@ from fzn_genet.portfolio.worker import Worker
 from fzn_genet.profile.bounds import Sighting
 from fzn_genet.profile.features import model_features
 from fzn_genet.profile.format import Profile
+lazy from fzn_genet.profile.rules import parse_rule
 
 PROBE_WORK = 50_000_000
 PROBE_PASSES = 150  # more work, for each unit of the model's size
@@ -22,8 +23,6 @@ class Guidance:
     def prepare(self, stage: Stage, workers: list[Worker]) -> Worker | None:
         """Returns the worker that ran the probe, if one was needed, so that its search can go on."""
         if self.profile.rule:
-            from fzn_genet.profile.rules import parse_rule  # lark is slow to import
-
             stage.rule = parse_rule(self.profile.rule.formula)
         if not self.profile.bounds or not stage.optimises:
             return None

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Protocol
 
-Figures = dict[str, float | str]
+type Figures = dict[str, float | str]
 
 
 class Verdict(Enum):
@@ -16,7 +16,7 @@ class Verdict(Enum):
     STOPPED = "it was stopped"
 
     @staticmethod
-    def proved(*, has_solution: bool, optimises: bool) -> "Verdict":
+    def proved(*, has_solution: bool, optimises: bool) -> Verdict:
         return Verdict.UNSATISFIABLE if not has_solution else Verdict.OPTIMAL if optimises else Verdict.ALL_FOUND
 
 

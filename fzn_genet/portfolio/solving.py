@@ -1,12 +1,9 @@
 """Solves an instance: presolves it, runs the workers or a delegate, and says what was proved."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from fzn_genet.core.options import Settings
 from fzn_genet.flatzinc.reader import Instance
@@ -16,10 +13,8 @@ from fzn_genet.portfolio.run import Figures, Verdict
 from fzn_genet.portfolio.stage import Stage
 from fzn_genet.portfolio.worker import Worker
 from fzn_genet.presolve.passes import WIDENING, WIDEST_REACH, first_reach
-
-if TYPE_CHECKING:  # a plain run does not wait for these to load
-    from fzn_genet.portfolio.delegation import Delegation
-    from fzn_genet.portfolio.guidance import Guidance
+lazy from fzn_genet.portfolio.delegation import Delegation
+lazy from fzn_genet.portfolio.guidance import Guidance
 
 
 class Solving:

@@ -12,6 +12,8 @@ from fzn_genet.portfolio.structures import Structure, recognise
 from fzn_genet.presolve.passes import make_plan, presolve
 from fzn_genet.presolve.plan import Plan
 from fzn_genet.presolve.survey import Survey
+lazy from fzn_genet.flatzinc.annotations import VALUE_RULES, VARIABLE_RULES
+lazy from fzn_genet.search.preprocessing import make_consistent
 
 
 class Stage:
@@ -24,16 +26,12 @@ class Stage:
         if model.symmetry >= 0 and not self.optimises and (self.enumerates or settings.solution_limit):
             model = model.restricted(model.symmetry, low=1)
         if {settings.variable_choice, settings.value_choice} != {"model"}:
-            from fzn_genet.flatzinc.annotations import VALUE_RULES, VARIABLE_RULES
-
             value_rule = VALUE_RULES.get(f"indomain_{settings.value_choice}")
             model = model.rebranched(VARIABLE_RULES.get(settings.variable_choice), value_rule)
         name = incumbent.instance.name
         thorough = settings.preprocess != "none"
         self.reductions = [presolve(model, name, keep_all_solutions=self.enumerates, reach=reach, thorough=thorough)]
         if settings.preprocess in ("ac", "sac-bounds", "sac") and not self.model.infeasible:
-            from fzn_genet.search.preprocessing import make_consistent
-
             self.reductions.append(presolve(make_consistent(self.model, settings.preprocess), name))
         self.best: Assignment | None = None  # of the presolved model
         self.estimate: int | None = None  # a cost that a profile expects to be within reach

@@ -1,6 +1,6 @@
 """Estimates a cost that is within reach, from an instance's features and a short probe."""
 
-from math import ceil, copysign, isfinite, log1p, sqrt
+from math import ceil, copysign, isfinite, log1p, sqrt, sumprod
 
 from msgspec import Struct
 
@@ -69,4 +69,4 @@ def compressed(value: float) -> float:
 
 
 def remoteness(inputs: list[float]) -> float:
-    return sqrt(sum(score * score for score in inputs) / max(len(inputs), 1))
+    return sqrt(sumprod(inputs, inputs) / max(len(inputs), 1))

@@ -11,6 +11,7 @@ from fzn_genet.core.errors import GenetError
 from fzn_genet.core.options import OPTIONS
 from fzn_genet.flatzinc.reader import Goal, Instance
 from fzn_genet.profile.bounds import BoundModel
+lazy from fzn_genet.profile.rules import parse_rule
 
 VERSION = 1
 LARGEST_FILE = 100_000_000  # bytes
@@ -25,11 +26,11 @@ class Family(Struct, forbid_unknown_fields=True):
     names: list[str]
     predicates: list[str]
 
-    def absorb(self, other: "Family") -> None:
+    def absorb(self, other: Family) -> None:
         self.names = sorted({*self.names, *other.names})
         self.predicates = sorted({*self.predicates, *other.predicates})
 
-    def mismatch(self, instance: "Instance | Family") -> str | None:
+    def mismatch(self, instance: Instance | Family) -> str | None:
         traits, known = {*instance.names, *instance.predicates}, {*self.names, *self.predicates}
         if instance.goal != self.goal:
             return f"its goal is to {self.goal}, not to {instance.goal}"
@@ -63,8 +64,6 @@ class Rule(Struct, forbid_unknown_fields=True):
     instances: int = 0
 
     def __post_init__(self) -> None:
-        from fzn_genet.profile.rules import parse_rule  # lark is slow to import
-
         parse_rule(self.formula)
 
 

@@ -1,7 +1,6 @@
 """Fitted regressors as plain data, so that solving needs no learning library and a profile outlives its versions."""
 
-from math import dist, exp
-from operator import mul
+from math import dist, exp, sumprod
 
 from msgspec import Struct
 
@@ -49,7 +48,7 @@ class Network(Struct, tag="network", forbid_unknown_fields=True):
 
     def predict(self, inputs: list[float]) -> float:
         for layer in self.layers:
-            sums = [sum(map(mul, unit, inputs), bias) for unit, bias in zip(layer.weights, layer.biases, strict=True)]
+            sums = [sumprod(unit, inputs) + bias for unit, bias in zip(layer.weights, layer.biases, strict=True)]
             inputs = [max(total, 0.0) for total in sums]
         return sums[0]
 
@@ -67,7 +66,7 @@ class Kernel(Struct, tag="kernel", forbid_unknown_fields=True):
 
     def predict(self, inputs: list[float]) -> float:
         distances = (dist(vector, inputs) for vector in self.vectors)
-        return self.base + sum(map(mul, self.weights, (exp(-self.gamma * each * each) for each in distances)))
+        return self.base + sumprod(self.weights, (exp(-self.gamma * each * each) for each in distances))
 
 
-Regressor = Trees | Network | Kernel
+type Regressor = Trees | Network | Kernel

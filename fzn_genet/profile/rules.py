@@ -6,7 +6,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from fzn_genet.search.dispatching import ARITIES, TERMINALS
 
-Program = list[str | float]
+type Program = list[str | float]
 LONGEST = 5000  # characters
 BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
 
