@@ -59,7 +59,4 @@ def flatten(folder, *files):
     return path
 
 
-needs_chuffed = pytest.mark.skipif(
-    "chuffed" not in run("minizinc", "--solvers").stdout.lower(), reason="this MiniZinc has no Chuffed"
-)
-DELEGATES = ["gecode", pytest.param("chuffed", marks=needs_chuffed)]
+DELEGATES = ["gecode", pytest.param("chuffed", marks=pytest.mark.needs_chuffed)]

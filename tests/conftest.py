@@ -17,6 +17,12 @@ settings.register_profile(
 settings.load_profile("genet")
 
 
+def pytest_runtest_setup(item):
+    """Only such a test asks, since MiniZinc may not start under the libraries that `make checked` preloads."""
+    if item.get_closest_marker("needs_chuffed") and "chuffed" not in run("minizinc", "--solvers").stdout.lower():
+        pytest.skip("this MiniZinc has no Chuffed")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def registered(tmp_path_factory):
     """MiniZinc finds this installation, and no other, in a folder with an awkward name."""

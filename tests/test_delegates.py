@@ -9,7 +9,7 @@ from functools import partial
 
 import pytest
 from catalogue import CATALOGUE
-from commands import DELEGATES, FZN_GENET, HARD, example, flatten, minizinc, needs_chuffed, run, start, write
+from commands import DELEGATES, FZN_GENET, HARD, example, flatten, minizinc, run, start, write
 from hypothesis import assume, given, note, settings, strategies
 from random_models import RandomModel, as_set, parse_solution
 from solving import randoms
@@ -107,7 +107,7 @@ def test_no_proof_rests_on_a_false_symmetry(delegate, tmp_path):
     assert (solutions[-1]["_objective"], status) == (9, "OPTIMAL_SOLUTION")
 
 
-@needs_chuffed
+@pytest.mark.needs_chuffed
 def test_numbers_past_chuffeds_range_get_the_true_optimum(tmp_path):
     text = """array[1..9] of var 0..9: x; constraint sum (i in 1..9) ((4294967296 * i + 1) * x[i]) <= 4294967296 * 30;
               solve maximize sum(x);"""
