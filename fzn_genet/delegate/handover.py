@@ -96,7 +96,7 @@ class Handover:
     def flatzinc(self, low: int | None, high: int | None, start: Assignment | None) -> Iterator[bytes]:
         """With the cost between these bounds, and a warm start for a solver that takes one."""
         yield self.head
-        if goal := re.match(rb"(minimize|maximize)\s*([^;]+)", self.goal):
+        if goal := re.prefixmatch(rb"(minimize|maximize)\s*([^;]+)", self.goal):
             sign = 1 if goal[1] == b"minimize" else -1
             for side, bound in ((-1, low), (1, high)):
                 if bound is not None and abs(bound) <= self.backend.largest_value:

@@ -56,11 +56,11 @@ class Transcript:
         self.predicates: set[str] = set()
         self.solve = ""
         for item in map(str.strip, code.split(";")):
-            if re.match(r"constraint\b", item):
+            if re.prefixmatch(r"constraint\b", item):
                 self.add_constraint(item)
-            elif re.match(r"solve\b", item):
+            elif re.prefixmatch(r"solve\b", item):
                 self.solve = item
-            elif item and not re.match(r"predicate\b", item):
+            elif item and not re.prefixmatch(r"predicate\b", item):
                 self.add_declaration(item)
 
     def add_constraint(self, item: str) -> None:
