@@ -209,6 +209,12 @@ def test_a_stall_on_a_tiny_instance_puts_no_setting_out():
     assert tuner.arena.space.options(tuner.run("lfb")[0]) == {"engine": "egenet"}
 
 
+def test_a_gain_on_hard_instances_outweighs_a_loss_on_easy_ones():
+    times = {"auto": [0.1] * 4 + [4, 5], "egenet": [0.4] * 4 + [0.4, 0.5], "complete": [9] * 6, "gomea": [9] * 6}
+    tuner = timetabled(times, 6)
+    assert tuner.arena.space.options(tuner.run("lfb")[0]) == {"engine": "egenet"}
+
+
 def test_an_instance_that_is_all_loading_teaches_nothing():
     assert [case.size for case in timetabled({"auto": [0.35, 0.6]}, 5, loading=0.3).small] == [1]
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import exp, log
+from math import exp, log, sqrt
+from statistics import fmean
 
 from fzn_genet.learning.cases import Case
 from fzn_genet.learning.genetic import Genome
@@ -65,12 +66,23 @@ class Arena:
         usual = [self.seconds(self.space.default, case, seed) for case in cases]
         return [[log(self.seconds(g, case, seed) / u) for case, u in zip(cases, usual, strict=True)] for g in genomes]
 
+    def weight(self, case: Case) -> float:
+        """A hard instance says more about large ones than an easy one, which any setting may lose by bad luck."""
+        return sqrt(net_seconds(self.outcomes[case][self.space.default, self.study.effort.seed]))
+
+    def weighted(
+        self, genomes: Sequence[Genome], cases: Sequence[Case], seed: int, among: Sequence[Case] = ()
+    ) -> list[list[float]]:
+        """The table, with weights whose mean is 1 over the cases that these are `among`."""
+        rows, mean = self.table(genomes, cases, seed), fmean(map(self.weight, among or cases))
+        return [[each * self.weight(case) / mean for each, case in zip(row, cases, strict=True)] for row in rows]
+
     def costs(self, cases: Sequence[Case], seed: int, genomes: Sequence[Genome]) -> list[float]:
         """A race, instance by instance. A setting that falls far behind stops, and gets the worst score on the rest."""
         totals, racing = dict.fromkeys(genomes, 0.0), list(dict.fromkeys(genomes))
         stride = max(1, self.study.jobs // len(racing))
         for first in range(0, len(cases), stride):
-            table = self.table(racing, cases[first : first + stride], seed)
+            table = self.weighted(racing, cases[first : first + stride], seed, among=cases)
             scores = {genome: sum(map(score, row)) for genome, row in zip(racing, table, strict=True)}
             for genome in totals:
                 totals[genome] += scores.get(genome, max(0, *scores.values()))

@@ -147,7 +147,7 @@ class Tuner:
         start, on_filter = [self.arena.space.default, *start], None
         if self.uses_filter:
             start += self.slga.random_start()  # the filter must tell good from bad too
-            parts = self.arena.table(start, self.easier_half, self.seed)
+            parts = self.arena.weighted(start, self.easier_half, self.seed)
             chosen = choose_filter(costs(start), parts, min(FILTER_SIZE, len(self.training) // 4), self.random)
             on_filter = self.on([self.easier_half[column] for column in chosen])
         return self.slga.search(start, costs, lambda: self.study.progress > SEARCH, on_filter)
@@ -178,7 +178,7 @@ class Tuner:
             self.study.show("confirming")
             seeds.append(self.seed + 1000 + len(seeds))
             arena.run([default, *leaders], cases, seeds[-1], caps=False)
-        rounds = {leader: [arena.table([leader], cases, seed)[0] for seed in seeds] for leader in leaders}
+        rounds = {leader: [arena.weighted([leader], cases, seed)[0] for seed in seeds] for leader in leaders}
         sure = [leader for leader in leaders if is_sure_gain(rounds[leader])]
         if not sure:
             return default, 1.0
